@@ -58,7 +58,7 @@ def q_by_the_formula(discriminators, adapter, tokens):
 def test_the_cached_batch_gives_the_q_of_the_formula(discriminators):
     adapters = [shipped("joy"), shipped("fear")]
     rows = [
-        discriminators.network.encode(text) for text in (" I am so happy", " This is very sad", " We are so afraid")
+        discriminators.network.tokenize(text) for text in (" I am so happy", " This is very sad", " We are so afraid")
     ]
     expected = [[q_by_the_formula(discriminators, adapter, row) for row in rows[::2]] for adapter in adapters]
     tokens = torch.tensor(rows)
@@ -82,7 +82,7 @@ def test_the_cached_batch_gives_the_q_of_the_formula(discriminators):
     ],
 )
 def test_each_discriminator_knows_its_attribute(discriminators, attribute, wanted, opposite):
-    rows = [discriminators.network.encode(f" {text}") for text in (wanted, opposite)]
+    rows = [discriminators.network.tokenize(f" {text}") for text in (wanted, opposite)]
     high, low = (q_by_the_formula(discriminators, shipped(attribute), row) for row in rows)
     assert high > max(0.9, low + 0.2)
 
@@ -111,7 +111,7 @@ def test_a_banned_word_is_not_written(back_end):
 
 
 def test_a_typed_control_token_stays_text(discriminators):
-    assert END not in discriminators.network.encode("<|endoftext|>")
+    assert END not in discriminators.network.tokenize("<|endoftext|>")
 
 
 def test_it_replies_and_rewrites_through_the_same_checks(gedi_home, engine):

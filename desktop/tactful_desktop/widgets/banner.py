@@ -6,6 +6,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from tactful.core.errors import Cancelled, explain
+from tactful.examples.manage import DoubtfulExample
 from tactful_desktop.widgets import plain
 from tactful_desktop.widgets.theme import set_role
 
@@ -35,6 +36,10 @@ class Banner(QFrame):
     def show_error(self, error: Exception, offer: Offer | None = None) -> None:
         if not isinstance(error, Cancelled):
             self._show("error", str(explain(error)), offer)
+
+    def show_refusal(self, error: Exception, save_anyway: Callable[[], object]) -> None:
+        """An example that is only doubtful may be saved all the same."""
+        self.show_error(error, (self.tr("Save anyway"), save_anyway) if isinstance(error, DoubtfulExample) else None)
 
     def show_caution(self, text: str, offer: Offer | None = None) -> None:
         self._show("caution", text, offer)

@@ -146,7 +146,7 @@ def _language_model_loss() -> Callable[[str], float] | None:
     network = Network(gedi.base_folder(gedi.DISCRIMINATOR_BASE))
 
     def loss(text: str) -> float:
-        tokens = torch.tensor([END, *network.encode(text or ".")])
+        tokens = torch.tensor([END, *network.tokenize(text or ".")])
         return float(
             torch.nn.functional.cross_entropy(network.logits(network.hidden(tokens[None, :-1])[0]), tokens[1:])
         )

@@ -11,6 +11,7 @@ from tactful.generating.loop import Toolkit
 from tactful.rewriting.facts import changed_facts
 from tactful.rewriting.lexicon import lexicon
 from tactful.rewriting.negation import flips_negation
+from tactful.rewriting.roles import swaps_roles
 from tactful.rewriting.source import Source
 from tactful.text.refusals import is_refusal
 from tactful.text.words import stem, stems, words
@@ -49,6 +50,8 @@ class Vetter:
             return "changes a fact"
         if flips_negation(source, text):
             return "changes a negation"
+        if swaps_roles(source.text, text):
+            return "changes who did what"
         taught = {root for example in examples for root in stems(example.rewrite)}
         if is_broken(text, source.text, lambda word: stem(word) in taught or self._is_word(word)):
             return "is broken English"

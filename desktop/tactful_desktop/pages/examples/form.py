@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from tactful.core.generation import Example
-from tactful.examples.manage import DoubtfulExample, Stored
+from tactful.examples.manage import Stored
 from tactful.worker import upkeep
 from tactful_desktop.bridge import Bridge
 from tactful_desktop.pages.examples.table import task_names
@@ -82,8 +82,7 @@ class ExampleForm(QFrame):
         self.saved.emit()
 
     def _show_refusal(self, error: Exception) -> None:
-        is_doubt = isinstance(error, DoubtfulExample)
-        self._banner.show_error(error, (self.tr("Save anyway"), partial(self.save, True)) if is_doubt else None)
+        self._banner.show_refusal(error, partial(self.save, True))
 
     def _may_discard(self) -> bool:
         now, before = self._example(), self._opened.example

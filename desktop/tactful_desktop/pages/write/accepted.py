@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QFrame
 
 from tactful.core.generation import Example
-from tactful.examples.manage import DoubtfulExample
 from tactful.worker import upkeep
 from tactful_desktop.pages.write.desk import Desk
 from tactful_desktop.pages.write.suggestions import Suggestion
@@ -59,8 +58,7 @@ class AcceptedCard(QFrame):
             job.failed.connect(self._show_refusal)
 
     def _show_refusal(self, error: Exception) -> None:
-        is_doubt = isinstance(error, DoubtfulExample)
-        self._desk.banner.show_error(error, (self.tr("Save anyway"), partial(self._save, True)) if is_doubt else None)
+        self._desk.banner.show_refusal(error, partial(self._save, True))
 
     def _note_saved(self) -> None:
         self.message.setText(self.tr("Saved to your examples"))

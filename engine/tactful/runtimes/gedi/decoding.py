@@ -1,7 +1,6 @@
 """Write a batch of candidates token by token, with cached keys and values."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 
@@ -10,6 +9,7 @@ import torch
 from transformers import DynamicCache
 
 from tactful.core.generation import Candidate
+from tactful.runtimes.bans import Bans
 from tactful.runtimes.gedi.discriminators import Listening
 from tactful.runtimes.gedi.network import END, Network, Tensor
 from tactful.runtimes.gedi.steering import Settings, discourage_repeats, sample, steer
@@ -21,24 +21,6 @@ class Writing:
     chance: np.random.Generator | None
     tokens: list[int] = field(default_factory=list)
     log_probabilities: list[float] = field(default_factory=list)
-
-
-class Bans:
-    """Stops a word at its last token or, so that no stump is left, at an earlier one that gives it away."""
-
-    def __init__(self, network: Network, words: Iterable[str], text: str) -> None:
-        banned = {word.lower() for word in words}
-        needed = [word for word in text.lower().split() if word.strip(".,;:!?") not in banned]
-        self._after: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        for spelling in {form for word in banned for form in (word, word.capitalize(), word.upper())}:
-            tokens = network.encode(f" {spelling}")
-            stump = network.decode(tokens[:1]).strip().lower()
-            if len(stump) >= 5 and not any(word.startswith(stump) for word in needed):
-                tokens = tokens[:1]
-            self._after[tuple(tokens[:-1])].append(tokens[-1])
-
-    def after(self, written: Sequence[int]) -> list[int]:
-        return [token for start in range(len(written) + 1) for token in self._after.get(tuple(written[start:]), ())]
 
 
 @dataclass

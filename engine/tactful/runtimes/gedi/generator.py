@@ -12,8 +12,9 @@ import torch
 from tactful.core.errors import BadModel, ModelMissing
 from tactful.core.generation import Candidate, Request, Task, Tone
 from tactful.core.progress import Progress, Report
+from tactful.runtimes.bans import Bans
 from tactful.runtimes.gedi.adapters import Adapter
-from tactful.runtimes.gedi.decoding import Bans, Decoder, Writing
+from tactful.runtimes.gedi.decoding import Decoder, Writing
 from tactful.runtimes.gedi.devices import Device
 from tactful.runtimes.gedi.discriminators import Discriminators, Listening
 from tactful.runtimes.gedi.network import Network

@@ -49,11 +49,14 @@ class Network:
         weights: Tensor = self.model.wte.weight
         return weights
 
-    def encode(self, text: str) -> list[int]:
+    def tokenize(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text).ids)
 
     def decode(self, tokens: Sequence[int]) -> str:
         return str(self._tokenizer.decode(tokens))
+
+    def piece(self, token: int) -> bytes:
+        return self.decode([token]).encode()
 
     def hidden(self, tokens: Tensor, cache: Any = None) -> Tensor:
         states: Tensor = self.model(tokens, cache, use_cache=cache is not None).last_hidden_state

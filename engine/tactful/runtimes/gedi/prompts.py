@@ -12,7 +12,7 @@ def role_of(task: Task) -> str:
 
 
 def prompt_tokens(network: Network, task: Task, text: str) -> list[int]:
-    return [*_plain(network, text), END, *network.encode(_CUES[task])]
+    return [*_plain(network, text), END, *network.tokenize(_CUES[task])]
 
 
 def answer_tokens(network: Network, answer: str) -> list[int]:
@@ -21,4 +21,4 @@ def answer_tokens(network: Network, answer: str) -> list[int]:
 
 def _plain(network: Network, text: str) -> list[int]:
     """With a space in front, a first word is the same token as anywhere else, and so is easy to copy."""
-    return network.encode(" " + " ".join(text[: 20 * _LONGEST_TOKENS].split()))[:_LONGEST_TOKENS]
+    return network.tokenize(" " + " ".join(text[: 20 * _LONGEST_TOKENS].split()))[:_LONGEST_TOKENS]

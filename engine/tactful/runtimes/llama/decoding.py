@@ -8,7 +8,7 @@ import numpy as np
 
 from tactful.core.generation import Candidate
 from tactful.core.progress import Report
-from tactful.runtimes.llama.bans import Bans
+from tactful.runtimes.bans import Bans
 from tactful.runtimes.llama.native import MOST_OUTPUTS, Line, Logits, Session
 from tactful.runtimes.llama.speculation import guess_next
 

@@ -9,8 +9,8 @@ import numpy as np
 from tactful.core.errors import BadModel
 from tactful.core.generation import Candidate, Request
 from tactful.core.progress import Report, quiet
+from tactful.runtimes.bans import Bans
 from tactful.runtimes.llama import prompts
-from tactful.runtimes.llama.bans import Bans
 from tactful.runtimes.llama.decoding import Branch, Decoder
 from tactful.runtimes.llama.native import SEQUENCES, Model, Session, supports_gpu
 

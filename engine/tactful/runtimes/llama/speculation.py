@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tactful.runtimes.llama.bans import Bans
+from tactful.runtimes.bans import Bans
 
 # By how many of the last tokens agree with the source: a longer match earns a longer guess.
 _GUESS_LENGTHS = (0, 5, 9, 12)

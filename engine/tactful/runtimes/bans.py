@@ -3,17 +3,23 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Protocol
 
-from tactful.runtimes.llama.native import Model
 from tactful_resources import word_list
 
 _COMMON = word_list("english")
 
 
+class Vocabulary(Protocol):
+    def tokenize(self, text: str, /) -> list[int]: ...
+
+    def piece(self, token: int, /) -> bytes: ...
+
+
 class Bans:
     """A word is stopped as early as it can be told from harmless ones: stopped late, it ends as a misspelling."""
 
-    def __init__(self, model: Model, words: Iterable[str], draft: str) -> None:
+    def __init__(self, model: Vocabulary, words: Iterable[str], draft: str) -> None:
         words = set(words)
         banned = {word.lower() for word in words}
         needed = [word for word in re.findall(r"\w+", draft.lower()) if word not in banned]
