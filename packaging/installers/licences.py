@@ -36,7 +36,7 @@ def gather(bundled: Iterable[tuple[str, str, str]], folder: Path) -> None:
     packages = [found for found in distributions() if not sources.isdisjoint(_files(found).values())]
     lines = [_copy_package(package, folder / "python") for package in [*packages, distribution("pyinstaller")]]
     if sys.platform == "linux":
-        of_system = [path for path in sources if path.parts[1] in ("lib", "usr") and "python" not in str(path)]
+        of_system = [path for path in sources if re.match(r"/(lib|usr)/(?!.*python)", str(path))]
         lines += _copy_debian([*of_system, linux.FONT], folder / "system")
     with (folder / "README.txt").open("a", encoding="utf-8") as listing:
         listing.writelines(f"  {line}\n" for line in sorted(set(lines), key=str.lower))
