@@ -6,6 +6,7 @@ from pathlib import Path
 from tactful.examples import library
 
 FOLDER = Path(__file__).with_name("data")
+CLAUSE_KINDS = ("condescension", "sarcasm", "dismissal", "blame")
 
 
 def read(group: str) -> list[dict[str, str]]:

@@ -25,11 +25,15 @@ from tactful.text.sentences import split_sentences
 
 SHIPPED = tactful_models.FOLDER / "scorer"
 
-_PLACEHOLDERS = {"code": "this", "link": "this page", "handle": "Sam", "quotation": "that", "markup": ""}
+# A bare "this" in the place of code would make a plain instruction sound curt.
+_PLACEHOLDERS = {"code": "the code", "link": "this page", "handle": "Sam", "quotation": "that", "markup": ""}
 # Below this logit on every label, a sentence of a long draft is not worth a second look.
 _SUSPICIOUS = -2.0
-_SHORT_DRAFT = 3
-_DILUTING = 400
+_SHORT_DRAFT, _LONG_DRAFT = 3, 24
+# In characters.
+_USUAL_SENTENCE, _DILUTING = 80, 400
+# In logits, for each doubling of a text's sentences. Every one of them is a chance of a false alarm.
+_CAUTION_WITH_LENGTH = 0.12
 # Alone, some of these read as sarcasm.
 _SIGN_OFF = re.compile(
     r"(?i)(?:(?:yours|very|with|best|kind(?:est)?|warm(?:est)?|many|all|the|truly|sincerely|faithfully|respectfully"
@@ -81,8 +85,9 @@ class Scorer:
             report(Progress())
             readings += self._reader.read_each(texts[start : start + 64])
         logits = self._with_neighbours(texts, readings, report)
+        caution = self._caution(len(texts))
         segments = [
-            self._segment(sentence, span, reading, seen)
+            self._segment(sentence, span, reading, seen - caution)
             for sentence, span, reading, seen in zip(prose, spans, readings, logits, strict=True)
         ]
         unchecked = [span for span, foreign in zip(spans, self._foreign(texts), strict=True) if foreign]
@@ -97,8 +102,14 @@ class Scorer:
             # Much civil text around an insult hides it, so the likeliest sentence is also read alone.
             alone = self._reader.read(_sentence_at(text, reading.focus).of(text))
             logits = np.maximum(logits, (logits + alone.logits) / 2)
-        segment = self._segment(Mapped.of(text), whole, reading, logits)
+        segment = self._segment(Mapped.of(text), whole, reading, logits - self._caution(len(text) // _USUAL_SENTENCE))
         return Assessment((segment,), unchecked=(whole,) if is_foreign(text, self.knows) else ())
+
+    def _caution(self, sentences: int) -> Array:
+        doublings = np.log2(np.clip(sentences, _SHORT_DRAFT, _LONG_DRAFT) / _SHORT_DRAFT)
+        caution = np.zeros_like(self._slopes)
+        caution[_RUDENESS] = _CAUTION_WITH_LENGTH * doublings / self._slopes[_RUDENESS]
+        return caution
 
     def _foreign(self, sentences: list[str]) -> list[bool]:
         """A few foreign-looking words in an English draft are more often a name, an address or jargon."""
@@ -126,11 +137,14 @@ class Scorer:
             # A neighbour's fault must not raise an innocent sentence.
             logits[place] = blended if span.start <= wider.focus < span.end else np.minimum(own.logits, blended)
         for place in range(1, len(texts)):
-            # A few words of praise, straight after sarcasm, are its punch line.
+            # A few words of praise, straight after sarcasm, are its punch line: the two are one remark.
             is_praise = _PUNCH_LINE.fullmatch(texts[place]) and readings[place].logits[_JOY] > 0
             if is_praise and readings[place - 1].clause:
-                logits[place] = logits[place].copy()
-                logits[place][_RUDENESS] = max(logits[place][_RUDENESS], logits[place - 1][_RUDENESS])
+                [remark] = self._reader.read_each([" ".join(texts[place - 1 : place + 1])])
+                rudeness = max(remark.logits[_RUDENESS], logits[place - 1][_RUDENESS])
+                for part in (place - 1, place):
+                    logits[part] = logits[part].copy()
+                    logits[part][_RUDENESS] = max(logits[part][_RUDENESS], rudeness)
         return logits
 
     def _segment(self, prose: Mapped, span: Span, reading: Reading, logits: Array) -> Segment:

@@ -20,13 +20,13 @@ from training.scorer.rows import Row
 
 # The share of harmless public comments, scored as drafts, that each label may flag at the normal sensitivity.
 FALSE_ALARMS = {
-    "toxicity": 0.025,
+    "toxicity": 0.021,
     "severe_toxicity": 0.001,
     "insult": 0.012,
     "obscene": 0.01,
     "threat": 0.003,
     "identity_attack": 0.002,
-    "rudeness": 0.058,
+    "rudeness": 0.046,
 }
 # The other sensitivities shift every threshold by this many logits.
 SHIFTS = {"low": 1.2, "normal": 0.0, "high": -0.9}
@@ -68,7 +68,7 @@ def write(heads: dict[str, list[float]], normal: dict[str, float]) -> None:
 
 
 def calibrate(run: Path) -> None:
-    public = [row for row in pickle.loads((run / "public.pickle").read_bytes()) if row.for_tuning]
+    public = [row for row in pickle.loads((run / "public-0.pickle").read_bytes()) if row.for_tuning]
     own = [row for row in own_sets.rows() if row.for_tuning]
     rows = [row for row in (*public, *own) if len(row.text) <= LONGEST_CALIBRATING]
     logits = np.array([reading.logits for reading in Reader(SHIPPED).read_each(row.text for row in rows)])

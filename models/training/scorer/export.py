@@ -20,6 +20,8 @@ from training.scorer.network import Network, base_folder
 
 SHIPPED = tactful_models.FOLDER / "scorer"
 FUSED = {"Attention", "SkipLayerNormalization", "BiasGelu"}
+# The last stage helps with single sentences and harms whole comments, so it is blended with the one before.
+LAST_STAGE_SHARE = 0.35
 
 
 class Graph:
@@ -85,7 +87,8 @@ def to_onnx(network: Network) -> Any:
 
 def export(run: Path) -> None:
     network = Network().eval()
-    network.load_state_dict(torch.load(run / "checkpoint.pt")["network"])
+    earlier, last = (torch.load(run / f"stage-{stage}.pt") for stage in (3, 4))
+    network.load_state_dict({name: earlier[name].lerp(weight, LAST_STAGE_SHARE) for name, weight in last.items()})
     onnx.save(to_onnx(network), run / "float.onnx")
     SHIPPED.mkdir(exist_ok=True)
     # Seven-bit weights cannot saturate on CPUs without VNNI.

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from training import own_data
+from training.own_data import CLAUSE_KINDS
 from training.scorer.rows import HARMLESS, Row, Spans
 
-CLAUSE_KINDS = ("condescension", "sarcasm", "dismissal", "blame")
 KIND_LABELS = {
     "insult": {"toxicity": 0.9, "insult": 1.0, "rudeness": 1.0},
     "obscene": {"toxicity": 0.8, "obscene": 1.0, "rudeness": 0.6},
@@ -20,6 +20,12 @@ KIND_LABELS = {
 
 def rows() -> list[Row]:
     return [*_pairs(), *_labelled(), *_replies()]
+
+
+def rewordings() -> list[Row]:
+    """The civil twins of labelled rows."""
+    reworded = [row for row in own_data.read("labelled") if row.get("polite")]
+    return [_civil(row["domain"], row["polite"], own_data.is_for_tuning(row["text"])) for row in reworded]
 
 
 def paragraphs(sentences: list[Row], count: int, chance: random.Random) -> Iterator[Row]:

@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from tactful.core.labels import DETOXIFY_LABELS
+from tactful.text.sentences import split_sentences
 from training.own_data import is_for_tuning
 from training.scorer.rows import HARMLESS, NOT_TOXIC, Row
 
@@ -42,12 +43,29 @@ class LinearTeacher:
         return list(pd.DataFrame(columns).to_dict("records"))
 
 
+def marked_sentences(folder: Path) -> Iterator[Row]:
+    """Toxic Spans as a draft is read. Trained only on whole posts, the marks find a fault in every sentence."""
+    for post in _read(folder, "toxic-spans").itertuples():
+        marked = set(json.loads(post.offsets))
+        for sentence in split_sentences(post.text) if marked and not is_for_tuning(post.text) else ():
+            text = sentence.of(post.text)
+            spans = [word.span() for word in re.finditer(r"\w+", text) if sentence.start + word.start() in marked]
+            # Some raters marked a whole passage, which says nothing of its words.
+            if len(spans) <= 6:
+                yield Row("toxic-spans", text, {}, {"toxicity": 0.85} if spans else {}, spans)
+
+
+def _read(folder: Path, name: str) -> Any:
+    table = pd.read_csv(next(folder.glob(f"{name}.csv*")), keep_default_na=False, na_values=[""])
+    return table.dropna(subset="text")
+
+
 class PublicSets:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, seed: int) -> None:
         self._folder = folder
-        jigsaw = self._read("jigsaw")
+        jigsaw = _read(folder, "jigsaw")
         self._teacher = LinearTeacher(jigsaw[~jigsaw.text.map(is_for_tuning)])
-        self._random = np.random.default_rng(0)
+        self._random = np.random.default_rng(seed)
 
     def rows(self) -> list[Row]:
         return [
@@ -55,12 +73,8 @@ class PublicSets:
             *self._goemotions(), *self._politeness(), *self._paradetox(), *self._identity_neutral(),
         ]  # fmt: skip
 
-    def _read(self, name: str) -> Any:
-        table = pd.read_csv(next(self._folder.glob(f"{name}.csv*")), keep_default_na=False, na_values=[""])
-        return table.dropna(subset="text")
-
     def _guessed(self, name: str, longest: int = 10_000) -> Iterator[tuple[Any, dict[str, float], bool]]:
-        table = self._read(name)
+        table = _read(self._folder, name)
         table = table[table.text.str.split().str.len() <= longest]
         for row, guess in zip(table.itertuples(), self._teacher.guess(table.text), strict=True):
             yield row, guess, is_for_tuning(getattr(row, "thread", row.text))

@@ -20,7 +20,7 @@ from tactful.text.disguises import unmask
 from training.precision import mixed_precision
 from training.scorer import stages
 from training.scorer.network import Network, base_folder
-from training.scorer.public_sets import PublicSets
+from training.scorer.public_sets import PublicSets, marked_sentences
 from training.scorer.rows import Row
 
 BATCH_TOKENS = 1100
@@ -31,11 +31,12 @@ RATES = {"encoder": 1.3e-4, "heads": 1e-3, "words": 6e-4}
 Encoded = tuple[Tensor, ...]
 
 
-def public_rows(data: Path, run: Path) -> list[Row]:
-    cache = run / "public.pickle"
+def public_rows(data: Path, run: Path, draw: int) -> list[Row]:
+    """Each draw keeps other easy rows."""
+    cache = run / f"public-{draw}.pickle"
     if not cache.exists():
-        cache.write_bytes(pickle.dumps(PublicSets(data).rows()))
-    return list(pickle.loads(cache.read_bytes()))
+        cache.write_bytes(pickle.dumps(PublicSets(data, draw).rows()))
+    return [row for row in pickle.loads(cache.read_bytes()) if not row.for_tuning]
 
 
 def encode(row: Row, tokenizer: Tokenizer) -> Encoded:
@@ -75,26 +76,30 @@ def loss_of(network: Network, batch: list[Encoded]) -> Tensor:
 
 def rate_share(stage: int, step: int, steps: int) -> float:
     left = 1 - step / steps
-    return (min(1.0, (step + 1) / 60), min(1.0, 1.4 * left), min((step + 1) / 40, 0.8 * left))[stage]
+    if stage < 2:
+        return min(1.0, 1.4 * left if stage else (step + 1) / 60)
+    return min((step + 1) / 40, 0.8 * left) * (0.5 if stage == 4 else 1)
 
 
-def remaining(public: list[Row], done: tuple[int, int]) -> Iterator[tuple[int, int, int, list[Encoded]]]:
+def remaining(data: Path, run: Path, done: tuple[int, int]) -> Iterator[tuple[int, int, int, list[Encoded]]]:
     tokenizer = Tokenizer.from_file(str(base_folder() / "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(112)
-    public = [row for row in public if not row.for_tuning]
 
     def encoded(rows: list[Row]) -> list[Encoded]:
         return [encode(row, tokenizer) for row in rows]
 
     def batches_of(stage: int) -> list[list[Encoded]]:
-        if stage == 2:
-            return batches(encoded(stages.third(public)))
+        public = public_rows(data, run, draw=int(stage == 3))
+        if stage == 4:
+            return batches(encoded(stages.fifth(public, list(marked_sentences(data)))))
+        if stage >= 2:
+            return batches(encoded(stages.third(public) if stage == 2 else stages.fourth(public)))
         groups = batches(encoded(public))
         early, late = groups[: len(groups) // 2], [row for group in groups[len(groups) // 2 :] for row in group]
         return batches(late + encoded(stages.second(public))) if stage else early
 
-    for stage in range(done[0], 3):
+    for stage in range(done[0], 5):
         groups = batches_of(stage)
         print("stage", stage, "tokens", sum(len(row[0]) for group in groups for row in group), flush=True)
         yield from ((stage, step, len(groups), group) for step, group in enumerate(groups) if (stage, step) > done)
@@ -119,7 +124,7 @@ def train(data: Path, run: Path) -> None:
         for name, part in parts.items():
             part.load_state_dict(saved[name])
     started, smoothed = time.monotonic(), 0.0
-    for stage, step, steps, batch in remaining(public_rows(data, run), done):
+    for stage, step, steps, batch in remaining(data, run, done):
         for group, rate in zip([*dense.param_groups, *sparse.param_groups], RATES.values(), strict=True):
             group["lr"] = rate * rate_share(stage, step, steps)
         loss = loss_of(network, batch)
@@ -128,6 +133,8 @@ def train(data: Path, run: Path) -> None:
         for optimizer in (dense, sparse):
             optimizer.step()
             optimizer.zero_grad()
+        if step == steps - 1:
+            torch.save(network.state_dict(), run / f"stage-{stage}.pt")
         smoothed += 0.02 * (loss.item() - smoothed)
         if step % 100 == 0 or step == steps - 1:
             print(
