@@ -36,6 +36,18 @@ def own_pairs() -> list[Example]:
     return [*pairs, *formal, *replies]
 
 
+def implied_pairs() -> list[Example]:
+    """Rudeness without a bad word, where the whole thought must be said anew."""
+    labelled = [row for row in own_data.read("labelled") if row.get("polite")]
+    # `own_pairs` shows these only in the light style.
+    unseen = [row for row in own_data.read("pairs")[::2] if row["kind"] in own_data.CLAUSE_KINDS]
+    return [
+        Example(own_data.split_marks(row["text"])[0], row["polite"], row.get("context", ""), "polite", "own")
+        for row in (*labelled, *unseen)
+        if not own_data.is_for_tuning(row["text"])
+    ]
+
+
 def paradetox_pairs(data: Path, count: int) -> list[Example]:
     """One rewrite for each sentence. Many of the crowd's merely delete a word and leave a hole; those are dropped."""
     rewrites = defaultdict(list)

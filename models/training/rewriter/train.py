@@ -7,6 +7,7 @@ import argparse
 import pickle
 import random
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -20,9 +21,10 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModelForCausalLM
 
 import tactful_models
+from tactful.core.generation import Example
 from tactful.engine import Engine
 from training.precision import ATTENTION, HAS_BFLOAT16, mixed_precision
-from training.rewriter.pairs import own_pairs, paradetox_pairs
+from training.rewriter.pairs import implied_pairs, own_pairs, paradetox_pairs
 from training.rewriter.runs import Run, batches, packed_runs
 
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -35,22 +37,32 @@ MODULES = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down
 LAYERS = list(range(12, 32))
 PARADETOX_PAIRS = 1500
 RATE = 6e-4
-# Two thirds of the batches, which is what two slow cores read in three quarters of an hour.
-STEPS = 280
+# The first stage reads this many batches of all kinds. The second reads the rest, among pairs of implied rudeness.
+FIRST_STAGE = 280
 
 
 def base_file(name: str) -> Path:
     return Path(hf_hub_download(BASE, name, revision=REVISION))
 
 
-def training_batches(data: Path, folder: Path) -> list[list[Run]]:
-    cache = folder / "runs.pickle"
+def training_batches(data: Path, run: Path) -> list[list[Run]]:
+    general = _batches_of(lambda: [*own_pairs(), *paradetox_pairs(data, PARADETOX_PAIRS)], run / "general.pickle")
+    second = general[FIRST_STAGE:] + _batches_of(implied_pairs, run / "implied.pickle")
+    return general[:FIRST_STAGE] + random.Random(0).sample(second, len(second))
+
+
+def _batches_of(pairs: Callable[[], list[Example]], cache: Path) -> list[list[Run]]:
     if not cache.exists():
-        pairs = [*own_pairs(), *paradetox_pairs(data, PARADETOX_PAIRS)]
         tokenizer, embedder = Tokenizer.from_file(str(base_file("tokenizer.json"))), Engine().embedder
         chance = random.Random(0)
-        cache.write_bytes(pickle.dumps(batches(packed_runs(pairs, embedder, tokenizer, chance), chance)))
+        cache.write_bytes(pickle.dumps(batches(packed_runs(pairs(), embedder, tokenizer, chance), chance)))
     return list(pickle.loads(cache.read_bytes()))
+
+
+def rate_share(step: int, steps: int) -> float:
+    """Each stage warms up and cools down."""
+    start, end = (0, FIRST_STAGE) if step < FIRST_STAGE else (FIRST_STAGE, steps)
+    return min((step - start + 1) / 15, 1, 1.4 * (end - step) / (end - start))
 
 
 def adapted_model() -> Any:
@@ -92,16 +104,16 @@ def train(data: Path, run: Path) -> None:
     groups, model = training_batches(data, run), adapted_model()
     trained = [weight for weight in model.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    checkpoint, first, steps = run / "checkpoint.pt", 0, min(STEPS, len(groups))
+    checkpoint, first, steps = run / "checkpoint.pt", 0, len(groups)
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         set_peft_model_state_dict(model, saved["adapter"])
         optimizer.load_state_dict(saved["optimizer"])
         first = saved["step"] + 1
-    print("tokens", sum(len(one.tokens) for group in groups[:steps] for one in group), flush=True)
+    print("tokens", sum(len(one.tokens) for group in groups for one in group), flush=True)
     started, smoothed = time.monotonic(), 0.0
     for step in range(first, steps):
-        optimizer.param_groups[0]["lr"] = RATE * min((step + 1) / 15, 1, 1.4 * (1 - step / steps))
+        optimizer.param_groups[0]["lr"] = RATE * rate_share(step, steps)
         loss = mean_loss(model, groups[step])
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(trained, 1.0)
