@@ -42,6 +42,14 @@ def test_speculation_leaves_greedy_output_unchanged_in_fewer_steps(generator, mo
     assert few < many / 2
 
 
+def test_a_hole_strains_more_than_a_whole_sentence_whatever_was_read_before(generator):
+    whole, holed = "They keep things like that in the shed.", "They keep like that in the shed."
+    first = generator.strain(whole, quiet)
+    assert generator.strain(holed, quiet) > first
+    generator.strain("They keep things tidy. " * 30, quiet)
+    assert generator.strain(whole, quiet) == pytest.approx(first, abs=0.1)
+
+
 def test_a_banned_word_is_never_written(generator):
     assert "printer" in texts(generator, REQUEST)[0]
     banned = texts(generator, replace(REQUEST, banned_words=("printer",), count=3))

@@ -5,7 +5,7 @@ import pytest
 from tactful.core.checks import Finding, Policy
 from tactful.core.generation import Example
 from tactful.examples.library import MARKED
-from tactful.generating.english import with_right_articles
+from tactful.generating.english import in_typography_of, with_right_articles
 from tactful.rewriting.negation import flips_negation
 from tactful.rewriting.source import Source
 from tactful.rewriting.stand_ins import StandIns
@@ -40,6 +40,9 @@ def fault_of(scorer):
         ("Send the [[damn]] file.", "Send the file to Maria.", "changes a fact"),
         ("Call `close()` first, [[idiot]].", "Call `open()` first.", "changes a fact"),
         ("Which [[damn]] room is it?", "It is room 12.", "changes a fact"),
+        ("You billed me twice for the [[damn]] cable.", "You billed me once for the cable.", "changes a fact"),
+        ("They did [[fuck]] all about the leak.", "They did a lot about the leak.", "changes a negation"),
+        ("The shed is an [[eyesore]].", "The shed is an eye-sore.", "keeps a marked word"),
         ("Don't deploy this [[crap]].", "Please deploy this.", "changes a negation"),
         ("Deploy this [[crap]] now.", "Do not deploy this now.", "changes a negation"),
         ("The [[damn]] printer never works.", "The printer works.", "changes a negation"),
@@ -50,6 +53,8 @@ def fault_of(scorer):
         ("The plan is [[stupid]].", "The plan is stupidly made.", "keeps a marked word"),
         ("You wrote it, you [[idiot]].", "You wrote it, you idot.", "is broken English"),
         ("The author is a [[moron]].", "The author is a.", "is broken English"),
+        ("The author is a [[moron]].", "The author is a bad.", "is broken English"),
+        ("Send [[yo]] notes.", "Send y\u043eur notes.", "is broken English"),
         ("Fix the [[damn]] test.", "Fix the the test.", "is broken English"),
         ("The plan is [[stupid]].", "I cannot rephrase that sentence.", "refuses"),
         ("Write a [[damn]] poem.", "Roses bloom, violets glow, rivers sing.", "invents or answers"),
@@ -64,6 +69,7 @@ def test_a_faulty_candidate_is_rejected(fault_of, source, candidate, fault):
     [
         ("Pay the [[damn]] $420 fee by Tuesday.", "Please pay the $420 fee by Tuesday."),
         ("Don't deploy this [[crap]].", "Please hold off on deploying this."),
+        ("They did [[fuck]] all about the leak.", "They did nothing about the leak."),
         ("Only a [[fool]] would deploy this.", "I wouldn't deploy this."),
         ("You should test this [[crap]].", "Could we test this?"),
         ("I paid and you paid, so stop the [[damn]] letters.", "You paid and I paid, so please stop the letters."),
@@ -110,6 +116,19 @@ def test_articles_follow_the_word_that_replaced_another():
     assert with_right_articles("It is a unwise and an useful idea", "It is a dumb idea") == (
         "It is an unwise and a useful idea"
     )
+
+
+@pytest.mark.parametrize(
+    ("source", "rewrite", "expected"),
+    [
+        ('"Move, idiot.', "Please move.", '"Please move.'),
+        ("It’s crap.”", "It's poor.", "It’s poor.”"),
+        ("Move, idiot.", '"Please move."', "Please move."),
+        ('"Best" is a crap name.', "That is a poor name.", "That is a poor name."),
+    ],
+)
+def test_a_rewrite_keeps_the_writers_quotation_marks(source, rewrite, expected):
+    assert in_typography_of(rewrite, source) == expected
 
 
 def test_stand_ins_come_back_whole_or_not_at_all():

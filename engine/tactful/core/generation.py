@@ -74,6 +74,9 @@ class Generator(Protocol):
     def generate(self, request: Request, report: Report) -> Iterator[Candidate]:
         """Lazily yield up to `request.count` candidates, calling `report` between steps."""
 
+    def strain(self, text: str, report: Report) -> float:
+        """The mean loss for each token of a text that is read with no draft to copy. Lower reads more naturally."""
+
     def close(self) -> None: ...
 
 

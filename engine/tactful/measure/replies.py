@@ -139,16 +139,6 @@ def _language_model_loss() -> Callable[[str], float] | None:
     if not gedi.is_prepared():
         return None
     gedi.require_extra()
-    import torch
+    from tactful.runtimes.gedi.network import Network
 
-    from tactful.runtimes.gedi.network import END, Network
-
-    network = Network(gedi.base_folder(gedi.DISCRIMINATOR_BASE))
-
-    def loss(text: str) -> float:
-        tokens = torch.tensor([END, *network.tokenize(text or ".")])
-        return float(
-            torch.nn.functional.cross_entropy(network.logits(network.hidden(tokens[None, :-1])[0]), tokens[1:])
-        )
-
-    return loss
+    return Network(gedi.base_folder(gedi.DISCRIMINATOR_BASE)).mean_loss

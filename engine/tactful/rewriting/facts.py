@@ -10,6 +10,8 @@ from tactful_resources import word_list
 
 _NUMBER = re.compile(r"[$£€#]?\d+(?:[.,:/]\d+)*%?")
 _FACT_WORDS = word_list("numbers_and_dates")
+# "I told you twice" may lose its count, but no rewrite may bring in another.
+_LOOSE_COUNTS = frozenset(["once", "twice", "half", "double", "dozen"])
 _FIGURE_OF_SPEECH = re.compile(
     r"\b(?:for the \w+ time|\w+[- ]years?[- ]olds?|(?:\w+ )?(?:hundred|thousand|million|\d+) times|born yesterday"
     r"|(?:for|takes?|took|spent?) \w+ seconds|\w+ brain ?cells|two (?:cents|shits|fucks|hoots)|\w+ 101|you two)\b",
@@ -25,7 +27,8 @@ def changed_facts(source: Source, rewrite: str, context: str = "") -> set[str]:
     present, known = _spellings(rewrite), _spellings(f"{source.text} {context}")
     lost_names = {name for name in _names(source.unmarked) if stem(name) not in present}
     new_names = {name for name in _names(rewrite, at_start=False) if stem(name) not in known}
-    return (needed - given) | (given - allowed) | lost_names | new_names
+    new_counts = _LOOSE_COUNTS.intersection(words(rewrite)).difference(words(source.text))
+    return (needed - given) | (given - allowed) | new_counts | lost_names | new_names
 
 
 def _facts(text: str) -> set[str]:

@@ -7,7 +7,7 @@ from tactful.core.checks import Span
 from tactful.core.generation import Candidate, Example, Generator, Request, Style
 from tactful.core.progress import Report
 from tactful.core.rewrites import Alternative, RewriteOptions
-from tactful.generating.english import with_right_articles
+from tactful.generating.english import in_typography_of
 from tactful.generating.loop import Toolkit, survivors, wording
 from tactful.rewriting.source import Source
 from tactful.rewriting.stand_ins import StandIns
@@ -17,6 +17,7 @@ from tactful.text.words import stem, stems, words
 
 _SPARE_CANDIDATES = 4
 _FLUENCY_WEIGHT = 1.0
+_STRAIN_WEIGHT = 0.3
 _OTHER_STYLE_COST = 0.3
 
 
@@ -39,6 +40,10 @@ class Mender:
         """In the order that they pass. While all are doubtful, there may be more than were asked for."""
         seen = [self._stand_ins.text] if self._stand_ins.text == StandIns(self._source.text).text else []
         for alternative in survivors(generator, self._requests(), self._vet, self._report, seen):
+            if self._options.count > 1 or self._found or not self._has_sure_one:
+                # A single sure rewrite has no rival, and need not wait for this.
+                strain = generator.strain(alternative.text, self._report)
+                alternative = replace(alternative, merit=alternative.merit - _STRAIN_WEIGHT * strain)
             self._found.append(alternative)
             yield alternative
             if self._has_sure_one and len(self._found) >= self._options.count:
@@ -88,7 +93,7 @@ class Mender:
 
     def _vet(self, candidate: Candidate, request: Request) -> Alternative | None:
         source = self._source
-        text = self._stand_ins.restored(_tidied(candidate.text, request.text))
+        text = self._stand_ins.restored(in_typography_of(candidate.text, request.text))
         if (
             text is None
             or text in self._options.exclude
@@ -121,15 +126,6 @@ def _without_marked_symbols(source: Source) -> str:
     """A model would copy an offensive emoji, and there is no way to reword one."""
     symbols = [(*mark, "") for mark in source.marks if not words(mark.of(source.text))]
     return apply_edits(source.text, symbols) or source.text
-
-
-def _tidied(text: str, source: str) -> str:
-    """Keep the writer's typography."""
-    if len(text) > 2 and text[0] == text[-1] == '"' and '"' not in source:
-        text = text[1:-1]
-    if "’" in source and "'" not in source:
-        text = text.replace("'", "’")
-    return with_right_articles(text, source)
 
 
 def _really_differ(one: str, other: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from tactful.core.checks import Span
 from tactful.rewriting.source import Source
 from tactful.text.edits import apply_edits
 from tactful.text.words import stem, words
@@ -34,11 +35,16 @@ _MOCK_PRAISE = re.compile(
     re.IGNORECASE,
 )
 _REQUEST = re.compile(r"\b(?:please|(?:could|can|would) you|if you could)\b", re.IGNORECASE)
+_SWORN_NOTHING = re.compile(
+    r"\b(?:(?:fuck|bugger|sod|damn)[ -]all(?! (?:of|th\w+|you\w*|y'all)\b)|(?:jack|diddly)[ -]?(?:shit|squat))\b", re.I
+)
 _MARK = "zzmark"
 
 
 def flips_negation(source: Source, rewrite: str) -> bool:
-    edits = [(*finding.span, f" {_MARK} ") for finding in source.findings if finding.on_words]
+    nothings = [Span(*found.span()) for found in _SWORN_NOTHING.finditer(source.text)]
+    edits = [(*span, "nothing") for span in nothings]
+    edits += [(*mark, f" {_MARK} ") for mark in source.marks if not any(map(mark.overlaps, nothings))]
     before = _clauses(_RHETORICAL.sub(" ", apply_edits(source.text, edits).replace("’", "'")))
     after = _clauses(_RHETORICAL.sub(" ", rewrite.replace("’", "'")))
     if source.clauses and _asks_for_more(source.text, rewrite):

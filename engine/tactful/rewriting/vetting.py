@@ -39,7 +39,7 @@ class Vetter:
 
     def fault(self, text: str, examples: Sequence[Example] = ()) -> str | None:
         """The first fault that needs no model to see."""
-        source, given = self._source, stems(text)
+        source, given = self._source, stems(text) | stems(text.replace("-", ""))
         if is_refusal(text) and not is_refusal(source.text):
             return "refuses"
         if given & (set(map(stem, source.hurtful_words)) - set(source.substance)):

@@ -50,14 +50,20 @@ class GediGenerator:
             numbers = range(first, min(first + at_once, request.count))
             yield from self._device.run(partial(self._write, request, numbers, report), self.close)
 
+    def strain(self, text: str, report: Report) -> float:
+        return self._device.run(lambda: self._wearing(self._adapters[role_of("light")]).mean_loss(text), self.close)
+
+    def _wearing(self, adapter: Adapter) -> Network:
+        if adapter.base not in self._networks:
+            self._networks[adapter.base] = self._load(adapter.base)
+        self._networks[adapter.base].wear([adapter])
+        return self._networks[adapter.base]
+
     def _write(self, request: Request, numbers: range, report: Report) -> list[Candidate]:
         progress = Progress(f"GeDi is writing on {self._device.title}")
         report(progress)
         adapter = self._adapters[role_of(request.task)]
-        if adapter.base not in self._networks:
-            self._networks[adapter.base] = self._load(adapter.base)
-        network = self._networks[adapter.base]
-        network.wear([adapter])
+        network = self._wearing(adapter)
         prompt = prompt_tokens(network, request.task, request.text)
         is_reply = request.task == "reply"
         settings = self.presets[request.preset] if is_reply else replace(REWRITING, longest=16 + len(prompt) * 3 // 2)

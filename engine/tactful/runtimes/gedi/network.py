@@ -20,6 +20,7 @@ Tensor = torch.Tensor
 
 END = 50256
 _RANK = 8
+_LONGEST_READ = 256
 _PROJECTIONS = ("attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj")
 
 
@@ -64,6 +65,11 @@ class Network:
 
     def logits(self, hidden: Tensor) -> Tensor:
         return hidden.contiguous() @ self.vocabulary.T
+
+    def mean_loss(self, text: str) -> float:
+        tokens = torch.tensor([END, *self.tokenize(text or ".")[:_LONGEST_READ]], device=self.device)
+        with torch.no_grad():
+            return float(torch.nn.functional.cross_entropy(self.logits(self.hidden(tokens[None, :-1])[0]), tokens[1:]))
 
     def new_adapter(self, role: str, first_block: int = 0) -> Adapter:
         """One that changes nothing yet."""

@@ -13,11 +13,12 @@ from tactful.runtimes.bans import Bans
 from tactful.runtimes.llama import prompts
 from tactful.runtimes.llama.decoding import Branch, Decoder
 from tactful.runtimes.llama.native import SEQUENCES, Model, Session, supports_gpu
+from tactful.runtimes.llama.proofreading import Proofreader
 
 ON_CPU = "The model could not run on a GPU, so it runs on the CPU. Set GPU layers to 0 to hide this notice."
 
 _LONGEST_REPLY = 64
-_MOST_AT_ONCE = min(4, SEQUENCES - 1)
+_MOST_AT_ONCE = min(4, SEQUENCES - 2)
 
 
 class LlamaGenerator:
@@ -37,6 +38,7 @@ class LlamaGenerator:
             self.notices = (ON_CPU,)
         self._model = self._session.model
         self.prompt_format = prompt_format or _format_of(self._model, path)
+        self._proofreader = Proofreader(self._session)
         self.speculates = True
 
     def close(self) -> None:
@@ -53,7 +55,8 @@ class LlamaGenerator:
                 return
             request = replace(request, examples=request.examples[:-1])
             prompt = self.prompt(request)
-        self._session.reserve(len(prompt) + (1 + min(request.count - 1 + is_reply, _MOST_AT_ONCE)) * (longest + 16))
+        # The best candidate, the forks beside it, and a text that is being proofread.
+        self._session.reserve(len(prompt) + (2 + min(request.count - 1 + is_reply, _MOST_AT_ONCE)) * (longest + 16))
         bans = Bans(self._model, request.banned_words, "" if is_reply else request.text)
         chance = np.random.default_rng(request.seed % 2**64) if is_reply else None
         favoured = frozenset(self._model.tokenize(f" {word}")[0] for word in request.favoured_words)
@@ -67,6 +70,9 @@ class LlamaGenerator:
             at_once = min(max(2, at_once), _MOST_AT_ONCE)
             yield from decoder.together(waiting[:at_once])
             waiting = waiting[at_once:]
+
+    def strain(self, text: str, report: Report) -> float:
+        return self._proofreader.strain(text, report)
 
     def prompt(self, request: Request) -> list[int]:
         model = self._model

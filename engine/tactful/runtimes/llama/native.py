@@ -157,7 +157,7 @@ class Session:
         entries: list[tuple[int, int, int, bool]] = []
         for sequence, (tokens, outputs) in lines.items():
             first_output = len(tokens) - outputs
-            self._trim(sequence, min(_shared_length(self._held[sequence], tokens), first_output))
+            self._trim(sequence, min(shared_length(self._held[sequence], tokens), first_output))
             places = range(len(self._held[sequence]), len(tokens))
             entries += [(sequence, place, tokens[place], place >= first_output) for place in places]
         results: dict[int, list[Logits]] = {sequence: [] for sequence in lines}
@@ -209,6 +209,6 @@ class Session:
         self._held = [[] for _ in range(SEQUENCES)]
 
 
-def _shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
     pairs = enumerate(zip(first, second, strict=False))
     return next((place for place, (one, other) in pairs if one != other), min(len(first), len(second)))
