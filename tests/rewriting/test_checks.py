@@ -45,6 +45,11 @@ def fault_of(scorer):
         ("The shed is an [[eyesore]].", "The shed is an eye-sore.", "keeps a marked word"),
         ("Don't deploy this [[crap]].", "Please deploy this.", "changes a negation"),
         ("Deploy this [[crap]] now.", "Do not deploy this now.", "changes a negation"),
+        ("Only a [[fool]] would merge it.", "I think you should merge it.", "changes a negation"),
+        ("You'd have to be [[mad]] to merge it.", "Please merge it.", "changes a negation"),
+        ("Only a [[fool]] would merge it.", "Only a person would merge it.", "changes a negation"),
+        ("If you gave a [[damn]], we wouldn't be late.", "We won't be late.", "changes a negation"),
+        ("Only a [[fool]] would merge it today.", "Merge it today.", "changes a negation"),
         ("The [[damn]] printer never works.", "The printer works.", "changes a negation"),
         ("You forgot the [[damn]] keys.", "I forgot the keys.", "changes who did what"),
         ("You never bothered to sign the [[damn]] form.", "We didn't sign the form.", "changes who did what"),
@@ -71,6 +76,9 @@ def test_a_faulty_candidate_is_rejected(fault_of, source, candidate, fault):
         ("Don't deploy this [[crap]].", "Please hold off on deploying this."),
         ("They did [[fuck]] all about the leak.", "They did nothing about the leak."),
         ("Only a [[fool]] would deploy this.", "I wouldn't deploy this."),
+        ("Only a [[fool]] would deploy this.", "I don't think we should deploy this."),
+        ("Only an admin could fix this [[crap]].", "Only an admin could fix this."),
+        ("Only a [[fool]] would skip the backup.", "Please do the backup."),
         ("You should test this [[crap]].", "Could we test this?"),
         ("I paid and you paid, so stop the [[damn]] letters.", "You paid and I paid, so please stop the letters."),
         ("This layout is [[garbage]].", "I don't like this layout."),
@@ -123,11 +131,13 @@ def test_articles_follow_the_word_that_replaced_another():
     [
         ('"Move, idiot.', "Please move.", '"Please move.'),
         ("It’s crap.”", "It's poor.", "It’s poor.”"),
+        ("you thought that would work?", "that won't work", "that won't work."),
+        ("who the hell is it?", "who is it", "who is it?"),
         ("Move, idiot.", '"Please move."', "Please move."),
         ('"Best" is a crap name.', "That is a poor name.", "That is a poor name."),
     ],
 )
-def test_a_rewrite_keeps_the_writers_quotation_marks(source, rewrite, expected):
+def test_a_rewrite_keeps_the_writers_punctuation(source, rewrite, expected):
     assert in_typography_of(rewrite, source) == expected
 
 

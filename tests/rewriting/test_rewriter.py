@@ -28,6 +28,12 @@ def test_a_passage_is_announced_then_its_alternatives_then_the_result(engine):
     assert all(len(alternative.examples) >= 2 for alternative in middle)
 
 
+@pytest.mark.parametrize("count", [1, 3])
+def test_what_only_a_fool_would_do_is_advised_against(engine, count):
+    best = engine.rewrite("Only an idiot would ship this on Friday.", replace(OPTIONS, count=count)).rewrites[0].text
+    assert any(objection in best for objection in ("n't", "not ", "too ", "risk", "mistake"))
+
+
 def test_a_civil_draft_is_rewritten_only_by_force(engine):
     text = "Send me the rota."
     assert engine.rewrite(text, OPTIONS).status == "already_fine"

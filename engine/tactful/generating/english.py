@@ -41,6 +41,9 @@ def is_broken(text: str, source: str, is_word: Callable[[str], bool]) -> bool:
 def in_typography_of(text: str, source: str) -> str:
     if len(text) > 2 and text[0] == text[-1] == '"' and '"' not in source:
         text = text[1:-1]
+    if source[-1:] in (".", "!", "?") and text[-1:].isalnum():
+        # Or it would run on into the next sentence.
+        text += source[-1] if words(text)[:1] == words(source)[:1] else "."
     if not _QUOTE.search(text) and not _QUOTE.search(source[1:-1]):
         # The other mark of the pair may stand in another sentence.
         opening, closing = (mark if _QUOTE.match(mark) else "" for mark in (source[:1], source[-1:]))

@@ -9,6 +9,7 @@ from tactful.core.progress import Report
 from tactful.core.rewrites import Alternative, RewriteOptions
 from tactful.generating.english import in_typography_of
 from tactful.generating.loop import Toolkit, survivors, wording
+from tactful.rewriting.negation import framing_words
 from tactful.rewriting.source import Source
 from tactful.rewriting.stand_ins import StandIns
 from tactful.rewriting.vetting import Vetter
@@ -61,7 +62,7 @@ class Mender:
             text=self._stand_ins.text,
             context=options.context,
             examples=self.examples,
-            banned_words=self._source.hurtful_words,
+            banned_words=(*self._source.hurtful_words, *framing_words(self._source)),
             favoured_words=_own_wording(self.examples),
             count=options.count + len(options.exclude) + _SPARE_CANDIDATES,
             wanted=options.count,

@@ -35,6 +35,10 @@ _MOCK_PRAISE = re.compile(
     re.IGNORECASE,
 )
 _REQUEST = re.compile(r"\b(?:please|(?:could|can|would) you|if you could)\b", re.IGNORECASE)
+_FOLLY = re.compile(r"\b(?:only (?:[\w-]+ ){1,5}(?:would|could)|you'd have to be (?:[\w-]+ ){1,4}to) (\w+)", re.I)
+_OBJECTION = re.compile(r"too|bad|poor|against|why|(?:mistak|risk|danger|concern|worr|problem|harm|reconsider)\w*")
+# "If you had listened, we wouldn't be late" says that we are.
+_COUNTERFACTUAL = re.compile(r"\b(?:if|had)\b.*\bwould(?:n['’]t| not)\b", re.IGNORECASE)
 _SWORN_NOTHING = re.compile(
     r"\b(?:(?:fuck|bugger|sod|damn)[ -]all(?! (?:of|th\w+|you\w*|y'all)\b)|(?:jack|diddly)[ -]?(?:shit|squat))\b", re.I
 )
@@ -47,10 +51,37 @@ def flips_negation(source: Source, rewrite: str) -> bool:
     edits += [(*mark, f" {_MARK} ") for mark in source.marks if not any(map(mark.overlaps, nothings))]
     before = _clauses(_RHETORICAL.sub(" ", apply_edits(source.text, edits).replace("’", "'")))
     after = _clauses(_RHETORICAL.sub(" ", rewrite.replace("’", "'")))
-    if source.clauses and _asks_for_more(source.text, rewrite):
+    if _condones_the_folly(source, rewrite) or (source.clauses and _asks_for_more(source.text, rewrite)):
+        return True
+    if _COUNTERFACTUAL.search(source.text) and "won't" in set(words(rewrite)) - set(words(source.text)):
         return True
     may_imply = bool(source.clauses or _IMPLIED_DENIAL.search(source.text)) and source.label != "obscene"
     return _drops(before, after, bool(source.clauses)) or (not may_imply and _drops(after, before, False))
+
+
+def framing_words(source: Source) -> tuple[str, ...]:
+    """No word in the place of "fool" mends "Only a fool would", so the model must not start that way."""
+    folly = _folly(source)
+    return ("only",) if folly and words(source.text).count("only") == words(folly[0]).count("only") == 1 else ()
+
+
+def _folly(source: Source) -> re.Match[str] | None:
+    """The fault must lie inside the phrase: "Only an admin could do it" is no insult."""
+    found = _FOLLY.search(source.text)
+    return found if found and any(finding.span.overlaps(Span(*found.span())) for finding in source.findings) else None
+
+
+def _condones_the_folly(source: Source, rewrite: str) -> bool:
+    """What only a fool would do must still be advised against. "Only a person would" does not say that."""
+    folly = _folly(source)
+    if not folly or _denies(folly[1].lower()):
+        return False
+    objects = any(_denies(word) or _OBJECTION.fullmatch(word) for word in words(rewrite))
+    return not objects or bool(_FOLLY.search(rewrite))
+
+
+def _denies(word: str) -> bool:
+    return bool(_NEGATOR.fullmatch(word) or _SOFT_NEGATOR.fullmatch(word))
 
 
 def _asks_for_more(sarcasm: str, rewrite: str) -> bool:
@@ -98,4 +129,4 @@ def _is_negative(clause: list[str], denied: str) -> bool:
     place = list(map(stem, clause)).index(denied)
     # "This idea is stupid" may become "I don't like this idea".
     is_judged = _MARK in clause[place + 1 :] and bool({"is", "are", "was", "were", "it's", "that's"} & set(clause))
-    return is_judged or any(_NEGATOR.fullmatch(word) or _SOFT_NEGATOR.fullmatch(word) for word in clause)
+    return is_judged or any(map(_denies, clause))

@@ -50,7 +50,7 @@ class Vetter:
             return "changes a fact"
         if flips_negation(source, text):
             return "changes a negation"
-        if swaps_roles(source.text, text):
+        if swaps_roles(source.unmarked, text):
             return "changes who did what"
         taught = {root for example in examples for root in stems(example.rewrite)}
         if is_broken(text, source.text, lambda word: stem(word) in taught or self._is_word(word)):
