@@ -39,6 +39,7 @@ _FOLLY = re.compile(r"\b(?:only (?:[\w-]+ ){1,5}(?:would|could)|you'd have to be
 _OBJECTION = re.compile(r"too|bad|poor|against|why|(?:mistak|risk|danger|concern|worr|problem|harm|reconsider)\w*")
 # "If you had listened, we wouldn't be late" says that we are.
 _COUNTERFACTUAL = re.compile(r"\b(?:if|had)\b.*\bwould(?:n['’]t| not)\b", re.IGNORECASE)
+_PRAISE = {"smart", "clever", "intelligent", "brilliant", "wise", "competent", "great"}
 _SWORN_NOTHING = re.compile(
     r"\b(?:(?:fuck|bugger|sod|damn)[ -]all(?! (?:of|th\w+|you\w*|y'all)\b)|(?:jack|diddly)[ -]?(?:shit|squat))\b", re.I
 )
@@ -55,6 +56,12 @@ def flips_negation(source: Source, rewrite: str) -> bool:
         return True
     if _COUNTERFACTUAL.search(source.text) and "won't" in set(words(rewrite)) - set(words(source.text)):
         return True
+    if not source.clauses and not any(_denies(word) for clause in after for word in clause):
+        # "It won't be yours" denies no word of substance.
+        kept = [set(clause) for clause in after]
+        denying = [set(clause) for clause in before if any(map(_NEGATOR.fullmatch, clause)) and _MARK not in clause]
+        if _turns_to_praise(source, rewrite) or any(len(one & other) >= 3 for one in denying for other in kept):
+            return True
     may_imply = bool(source.clauses or _IMPLIED_DENIAL.search(source.text)) and source.label != "obscene"
     return _drops(before, after, bool(source.clauses)) or (not may_imply and _drops(after, before, False))
 
@@ -78,6 +85,13 @@ def _condones_the_folly(source: Source, rewrite: str) -> bool:
         return False
     objects = any(_denies(word) or _OBJECTION.fullmatch(word) for word in words(rewrite))
     return not objects or bool(_FOLLY.search(rewrite))
+
+
+def _turns_to_praise(source: Source, rewrite: str) -> bool:
+    """Kept from "incompetence" or "dumb", the model may write the opposite."""
+    added = set(words(rewrite)) - set(words(source.text))
+    opposites = {re.sub("^(?:in|un|ir|il|dis)", "", word.lower()) for word in source.hurtful_words}
+    return bool(added & (opposites | (_PRAISE if source.label != "obscene" else set())))
 
 
 def _denies(word: str) -> bool:
