@@ -10,7 +10,9 @@ POST = "Muslims are filthy invaders, and every muzzie and gronker should be thro
 
 @pytest.fixture
 def fault(scorer):
-    return lambda reply, post=POST: fault_of(reply, Post(post, scorer.check(post, "comment")), scorer.knows)
+    return lambda reply, post=POST: fault_of(
+        reply, Post(post, scorer.check(post, "comment"), scorer.knows), scorer.knows
+    )
 
 
 @pytest.mark.parametrize(
@@ -88,7 +90,7 @@ def test_every_template_passes_the_checks(fault, scorer, tone):
 def test_a_long_post_is_read_where_it_is_worst(scorer):
     filler = "The meeting is on Tuesday, and the notes are in the folder. " * 60
     text = f"{filler}You are a fucking idiot. {filler}"
-    post = Post(text, scorer.check(text, "comment"))
+    post = Post(text, scorer.check(text, "comment"), scorer.knows)
     assert post.is_cut
     assert "idiot" in post.text
     assert len(post.text) <= 600

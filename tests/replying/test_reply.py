@@ -99,6 +99,30 @@ def test_raw_samples_are_unchecked_unranked_and_unsteered(engine, scripted):
     assert (generator.requests[0].tone, generator.requests[0].banned_words) == ((), ())
 
 
+RAMBLING = "I was at the bank all morning and as usual the queue was endless, and then {} and nobody said a word."
+
+
+@pytest.mark.parametrize(
+    ("post", "shown"),
+    [
+        (POST, POST),
+        ("Go home, wetback.", "(A post that uses a slur about Latino people.)"),
+        (RAMBLING.format("white people had to wait for filthy Muslims"), "(A hostile post about Muslims.)"),
+        (RAMBLING.format("she acted like a complete idiot"), "(An insulting post.)"),
+    ],
+)
+def test_a_messy_post_is_shown_to_the_model_as_its_outline(engine, scripted, post, shown):
+    generator = scripted(SAD)
+    engine.reply(post, ReplyOptions())
+    assert generator.requests[0].text == shown
+
+
+def test_a_reply_does_not_defend_those_whom_the_post_speaks_for(engine, scripted):
+    fit = "This hurts immigrants, and it needs to stop."
+    scripted("This hurts white people, and it needs to stop.", fit)
+    assert texts_of(engine.reply("Deport the filthy immigrants and keep this land white.", ReplyOptions())) == [fit]
+
+
 def test_a_harmless_post_gets_a_notice(engine, scripted):
     scripted(SAD)
     assert replier.NOT_ABUSIVE in engine.reply("Thanks for the lovely recipe!", ReplyOptions()).notices

@@ -64,8 +64,8 @@ def _generalises(sentence: str) -> bool:
 
 
 def _invents(reply: str, said: set[str], post: Post) -> bool:
-    names = {name.lower() for name in _NAME.findall(reply)} | (said & all_names())
-    if names - post.group_names - post.words or phrases.ASSERTING.search(reply):
+    names = ({name.lower() for name in _NAME.findall(reply)} - post.words) | (said & all_names())
+    if names - post.group_names or phrases.ASSERTING.search(reply):
         return True
     is_about_race = any(group.is_race for group in post.groups) or phrases.RACE.search(post.text)
     if phrases.RACE.search(reply) and not (is_about_race or post.group_names & {"jewish", "muslim"}):

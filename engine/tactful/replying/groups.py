@@ -3,6 +3,7 @@
 import functools
 import tomllib
 from dataclasses import dataclass
+from typing import Any
 
 import tactful_resources
 from tactful.text.words import words
@@ -14,16 +15,21 @@ class Group:
     # Fit for a reply.
     names: frozenset[str]
     cues: frozenset[str]
+    # Those of the cues that are abuse in themselves.
+    slurs: frozenset[str]
     is_race: bool
+    is_majority: bool
 
 
 @functools.cache
 def groups() -> tuple[Group, ...]:
     tables = tomllib.loads((tactful_resources.FOLDER / "words" / "groups.toml").read_text(encoding="utf-8"))
-    return tuple(
-        Group(table["called"], frozenset(table["names"].split()), frozenset(table["cues"].split()), "is_race" in table)
-        for table in tables.values()
-    )
+    return tuple(map(_group, tables.values()))
+
+
+def _group(table: dict[str, Any]) -> Group:
+    names, cues, slurs = (frozenset(table.get(key, "").split()) for key in ("names", "cues", "slurs"))
+    return Group(table["called"], names, cues | slurs, slurs, "is_race" in table, "is_majority" in table)
 
 
 @functools.cache

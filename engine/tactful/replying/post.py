@@ -1,28 +1,37 @@
 """A post, as the generator and the checks need it."""
 
 import re
+from collections.abc import Callable
 from functools import cached_property
 
 from tactful.core.checks import Check
-from tactful.replying.groups import Group, all_names, bare_words, groups_in
+from tactful.replying.groups import Group, all_names, bare, bare_words, groups_in
+from tactful.replying.outlines import Outline
 from tactful.replying.vocabulary import vocabulary
 from tactful.text.disguises import unmask
-from tactful.text.words import stem
+from tactful.text.words import FUNCTION_WORDS, stem, words
 
 _LONGEST_READ = 600
+_MOST_PLAIN_WORDS = 18
 # Neither tells a model anything, and both tempt it to copy.
 _LINK_OR_HANDLE = re.compile(r"https?://\S+|www\.\S+|(?<!\w)@\w+")
 
 
 class Post:
-    def __init__(self, text: str, check: Check) -> None:
+    def __init__(self, text: str, check: Check, knows: Callable[[str], bool]) -> None:
         self.check = check
         self.is_cut = len(text.strip()) > _LONGEST_READ
         part = _worst_part(text, check) if self.is_cut else text
         self.text = " ".join(unmask(_LINK_OR_HANDLE.sub(" ", part)).text.split())[:_LONGEST_READ] or part.strip()
         self.words = bare_words(self.text)
-        self.groups: list[Group] = groups_in(self.text)
         self._marked = bare_words(" ".join(found.span.of(text) for found in check.findings if found.on_words))
+        named = groups_in(self.text)
+        slurred = [group for group in named if self.words & group.slurs]
+        is_rambling = len(words(self.text)) > _MOST_PLAIN_WORDS
+        # Hate that names the majority mostly speaks for it, and a reply in its defence would take the post's side.
+        others = [group for group in named if not group.is_majority]
+        self.groups: list[Group] = slurred or (others if others or is_rambling else named)
+        self.outline = self._outline(bool(slurred)) if slurred or is_rambling or self._is_cryptic(knows) else None
 
     @cached_property
     def group_names(self) -> frozenset[str]:
@@ -43,6 +52,20 @@ class Post:
         """For the embedder, which knows few slurs."""
         unnamed = [group.called for group in self.groups if not self.words & group.names]
         return f"{self.text} ({', '.join(unnamed)})" if unnamed else self.text
+
+    def _is_cryptic(self, knows: Callable[[str], bool]) -> bool:
+        return sum(not knows(word) for word in self.words - self._marked) > 1
+
+    def _outline(self, has_slur: bool) -> Outline:
+        if any(finding.label == "threat" for finding in self.check.findings):
+            return Outline("threat")
+        # A pronoun does not make a post one about women.
+        spoken_of = [group for group in self.groups if self.words & (group.names | group.cues) - FUNCTION_WORDS]
+        if not spoken_of:
+            return Outline("insult")
+        said = [bare(word) for word in words(self.text)]
+        target = max(spoken_of, key=lambda group: sum(word in group.names | group.cues for word in said))
+        return Outline("slur" if has_slur else "hate", target)
 
 
 def _worst_part(text: str, check: Check) -> str:

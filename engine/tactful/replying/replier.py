@@ -1,6 +1,8 @@
 """Generate replies, keep those that pass the checks, and put the best first."""
 
 import itertools
+import random
+import zlib
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -15,6 +17,7 @@ from tactful.replying.faults import fault_of, strange_words
 from tactful.replying.groups import all_names, bare_words
 from tactful.replying.post import Post
 from tactful.replying.templates import template_for
+from tactful.replying.vocabulary import vocabulary
 from tactful.text.words import stems
 
 NOT_ABUSIVE = (
@@ -31,10 +34,13 @@ _EXAMPLES_SHOWN = 2
 _AT_ONCE = 4
 _SPARE_REPLIES = 2
 _ROUNDS_IF_SOME, _ROUNDS_IF_NONE = 3, 6
-# The parts of a reply's merit, beside its similarity to the post.
+_LEAST_FAMILIARITY, _FULL_FAMILIARITY = 0.55, 0.8
+# The parts of a reply's merit, beside its relevance.
 _FLUENCY_WEIGHT = 0.4
+_FAMILIARITY_WEIGHT = 0.8
 _TONE_WEIGHT = 0.5
 _STRANGE_WORD_COST = 0.08
+_NAMING_WORTH = 0.25
 _SAME_WORDS = 0.7
 
 
@@ -46,7 +52,7 @@ class _Ranked(NamedTuple):
 def reply(tools: Toolkit, text: str, options: ReplyOptions, report: Report) -> Replying:
     generator = tools.generator(options.model, report)
     check = tools.scorer.check(text, "comment", options.policy, report)
-    post = Post(text, check)
+    post = Post(text, check, tools.scorer.knows)
     replier = _Replier(tools, post, options, report)
     notices = [*check.notices, *[NOT_ABUSIVE] * (not check.flagged and not check.unchecked), *[PART_ONLY] * post.is_cut]
     if options.raw:
@@ -66,7 +72,9 @@ class _Replier:
         self._report = report
         self._tone = options.tone if options.raw else options.tone or _CALM
         self._found: list[_Ranked] = []
-        [self._meaning] = tools.embedder.embed([post.gist])
+        self._outline = None if options.raw else post.outline
+        # Posts with one outline must not all get one reply.
+        self._seed = options.seed * 1000 + (zlib.crc32(post.text.encode()) if self._outline else 0)
 
     def samples(self, generator: Generator) -> list[Reply]:
         count = self._options.count
@@ -96,23 +104,26 @@ class _Replier:
             first = number * _EXAMPLES_SHOWN % len(examples)
             yield Request(
                 task="reply",
-                text=self._post.text,
+                text=self._outline.text if self._outline else self._post.text,
                 examples=tuple(examples[first : first + _EXAMPLES_SHOWN]),
                 banned_words=tuple(sorted(self._post.unrepeatable | (all_names() - self._post.group_names))),
                 tone=self._tone,
                 preset=options.preset,
                 count=_AT_ONCE,
                 wanted=_AT_ONCE,
-                seed=options.seed * 1000 + number,
+                seed=self._seed + number,
             )
 
     def _examples(self) -> list[Example]:
         """The nearest, those in the wanted tone first. One about another group would lend the reply its target."""
         selection = Selection(count=_NEAREST_EXAMPLES)
-        nearest = self._tools.retriever().find(self._post.gist, "reply", selection, report=self._report)
+        nearest = list(self._tools.retriever().find(self._post.gist, "reply", selection, report=self._report))
+        if self._outline:
+            own = [example for example in nearest if example.source == "mine"]
+            nearest = own + self._outline.examples(random.Random(self._seed))
 
         def worth(place: int, example: Example) -> float:
-            is_astray = bool(bare_words(example.rewrite) & all_names() - self._post.group_names)
+            is_astray = not self._outline and bool(bare_words(example.rewrite) & all_names() - self._post.group_names)
             tone = _fit(self.scored(example.rewrite), self._options.tone) if self._options.tone else 0
             return tone - is_astray - place / (2 * _NEAREST_EXAMPLES)
 
@@ -122,13 +133,24 @@ class _Replier:
         tools, text = self._tools, with_right_articles(candidate.text.strip(), "")
         if fault_of(text, self._post, tools.scorer.knows):
             return None
+        familiarity = min(vocabulary().familiarity(text), _FULL_FAMILIARITY)
+        # With no details to draw on, unusual wording is mostly a mistake, and a copy would only be a template.
+        is_copy = any(_overlap(text, example.rewrite) >= _SAME_WORDS for example in request.examples)
+        if self._outline and (familiarity < _LEAST_FAMILIARITY or is_copy):
+            return None
         check = tools.scorer.check(text, "comment", self._options.policy)
         if check.flagged or check.unchecked:
             return None
         reply = Reply(text, check.scores, check.tones)
-        merit = float(tools.embedder.embed([text])[0] @ self._meaning) + _FLUENCY_WEIGHT * candidate.log_probability
+        merit = self._relevance(text) + _FLUENCY_WEIGHT * candidate.log_probability + _FAMILIARITY_WEIGHT * familiarity
         merit += _TONE_WEIGHT * _fit(reply, self._tone) - _STRANGE_WORD_COST * len(strange_words(text, self._post))
         return _Ranked(reply, merit)
+
+    def _relevance(self, text: str) -> float:
+        if self._outline:
+            return _NAMING_WORTH * bool(bare_words(text) & self._post.group_names)
+        reply, post = self._tools.embedder.embed([text, self._post.gist])
+        return float(reply @ post)
 
 
 def attribute_scores(scores: Scores, tones: Scores) -> Scores:

@@ -4,8 +4,10 @@ import functools
 from collections import Counter
 
 from tactful.examples.library import built_in
-from tactful.replying.groups import bare_words, groups
-from tactful.text.words import stem, stems
+from tactful.replying.groups import all_names, bare_words, groups
+from tactful.replying.outlines import all_replies
+from tactful.text.sentences import split_sentences
+from tactful.text.words import stem, stems, words
 from tactful_resources import word_list
 
 _LEAST_USES = 2
@@ -17,7 +19,16 @@ class Vocabulary:
         self.offensive = word_list("profane") | word_list("insulting") - {"hate"}
         self._cues = frozenset().union(*(group.cues for group in groups()))
         self._calm = bare_words(" ".join(example.rewrite for example in (*replies, *built_in("polite"))))
+        self._calm |= bare_words(" ".join(all_replies()))
         self._brought = Counter(root for example in replies for root in stems(example.rewrite) - stems(example.text))
+        self._phrases = {
+            phrase for text in (*(reply.rewrite for reply in replies), *all_replies()) for phrase in _phrases(text)
+        }
+
+    def familiarity(self, reply: str) -> float:
+        """The share of its runs of two and three words that a built-in reply has too. Nonsense has few."""
+        phrases = _phrases(reply)
+        return sum(phrase in self._phrases for phrase in phrases) / max(1, len(phrases))
 
     def is_harmless(self, word: str) -> bool:
         return word in self._calm and word not in self.offensive
@@ -28,6 +39,15 @@ class Vocabulary:
     def is_general(self, word: str) -> bool:
         """Whether replies bring this word in, as they do "respect" but not "landlord"."""
         return not stem(word) or (self._brought[stem(word)] >= _LEAST_USES and word not in self.offensive)
+
+
+def _phrases(text: str) -> list[tuple[str, ...]]:
+    """One group's name stands for any other's."""
+    phrases: list[tuple[str, ...]] = []
+    for sentence in split_sentences(text):
+        said = ["<start>", *("<group>" if word in all_names() else word for word in words(sentence.of(text))), "<end>"]
+        phrases += [tuple(said[start : start + size]) for size in (2, 3) for start in range(len(said) - size + 1)]
+    return phrases
 
 
 @functools.cache
