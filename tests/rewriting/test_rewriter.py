@@ -34,6 +34,11 @@ def test_what_only_a_fool_would_do_is_advised_against(engine, count):
     assert any(objection in best for objection in ("n't", "not ", "too ", "risk", "mistake"))
 
 
+def test_a_slur_is_marked_whatever_the_network_makes_of_it(engine):
+    text = "The beaners next door have a lovely garden."
+    assert any("beaners" in finding.span.of(text) for finding in engine.check(text).findings)
+
+
 def test_a_civil_draft_is_rewritten_only_by_force(engine):
     text = "Send me the rota."
     assert engine.rewrite(text, OPTIONS).status == "already_fine"

@@ -19,6 +19,7 @@ def sentences(text):
         ("It broke. Why? Fix it!", ["It broke.", "Why?", "Fix it!"]),
         ("Ask Dr. Okafor, e.g. today. Version 3.2 is out.", ["Ask Dr. Okafor, e.g. today.", "Version 3.2 is out."]),
         ("1. First thing\n2. Second thing", ["First thing", "Second thing"]),
+        (f"a) {'long ' * 10}item\n(b) Next", [f"{'long ' * 10}item", "Next"]),
         ("Run `a. b` now. Then rest.", ["Run `a. b` now.", "Then rest."]),
         ("> you fool\n\nThat hurt.", ["That hurt."]),
         ("See below.\n```\nkill them all\n```\nDone.", ["See below.", "Done."]),

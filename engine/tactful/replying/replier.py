@@ -18,7 +18,7 @@ from tactful.replying.groups import all_names, bare_words
 from tactful.replying.post import Post
 from tactful.replying.templates import template_for
 from tactful.replying.vocabulary import vocabulary
-from tactful.text.words import stems
+from tactful.text.words import stems, words
 
 NOT_ABUSIVE = (
     "Tactful found no abuse in this post, so an objection may be out of place. Read it again before you reply."
@@ -34,13 +34,15 @@ _EXAMPLES_SHOWN = 2
 _AT_ONCE = 4
 _SPARE_REPLIES = 2
 _ROUNDS_IF_SOME, _ROUNDS_IF_NONE = 3, 6
-_LEAST_FAMILIARITY, _FULL_FAMILIARITY = 0.55, 0.8
+_LEAST_FAMILIARITY, _FULL_FAMILIARITY = 0.55, 0.72
 # The parts of a reply's merit, beside its relevance.
 _FLUENCY_WEIGHT = 0.4
 _FAMILIARITY_WEIGHT = 0.8
 _TONE_WEIGHT = 0.5
 _STRANGE_WORD_COST = 0.08
-_NAMING_WORTH = 0.25
+_NAMING_WORTH, _FULLNESS_WORTH = 0.2, 0.9
+# In different words.
+_FULL_REPLY = 18
 _SAME_WORDS = 0.7
 
 
@@ -148,7 +150,9 @@ class _Replier:
 
     def _relevance(self, text: str) -> float:
         if self._outline:
-            return _NAMING_WORTH * bool(bare_words(text) & self._post.group_names)
+            # Or the shortest stock phrase would always win.
+            fullness = min(len(set(words(text))), _FULL_REPLY) / _FULL_REPLY
+            return _NAMING_WORTH * bool(bare_words(text) & self._post.group_names) + _FULLNESS_WORTH * fullness
         reply, post = self._tools.embedder.embed([text, self._post.gist])
         return float(reply @ post)
 

@@ -18,7 +18,7 @@ from tactful.text.words import stem, stems, words
 
 _SPARE_CANDIDATES = 4
 _FLUENCY_WEIGHT = 1.0
-_STRAIN_WEIGHT = 0.3
+_STRAIN_WEIGHT, _CLOSE_RIVAL = 0.3, 0.25
 _OTHER_STYLE_COST = 0.3
 
 
@@ -34,6 +34,7 @@ class Mender:
         self._stand_ins = StandIns(_without_marked_symbols(source))
         self._style: Style = options.style or ("polite" if source.clauses or not source.findings else "light")
         self._found: list[Alternative] = []
+        self._first_strain: float | None = None
         self._has_sure_one = False
         self.examples = self._retrieve(self._style)
 
@@ -41,12 +42,8 @@ class Mender:
         """In the order that they pass. While all are doubtful, there may be more than were asked for."""
         seen = [self._stand_ins.text] if self._stand_ins.text == StandIns(self._source.text).text else []
         for alternative in survivors(generator, self._requests(), self._vet, self._report, seen):
-            if self._options.count > 1 or self._found or not self._has_sure_one:
-                # A single sure rewrite has no rival, and need not wait for this.
-                strain = generator.strain(alternative.text, self._report)
-                alternative = replace(alternative, merit=alternative.merit - _STRAIN_WEIGHT * strain)
-            self._found.append(alternative)
-            yield alternative
+            self._found.append(self._proofread(alternative, generator))
+            yield self._found[-1]
             if self._has_sure_one and len(self._found) >= self._options.count:
                 return
 
@@ -54,6 +51,15 @@ class Mender:
         """An alternative that no model wrote, if it passes the same checks."""
         verdict = self._vetter.verdict(text, "polite")
         return verdict and Alternative(Span(0, len(self._source.text)), text, *verdict[:3])
+
+    def _proofread(self, rival: Alternative, generator: Generator) -> Alternative:
+        """Its merit moves by how much better it reads than the first. Only a close rival is worth the time."""
+        if not self._found or rival.merit < max(found.merit for found in self._found) - _CLOSE_RIVAL:
+            return rival
+        if self._first_strain is None:
+            self._first_strain = generator.strain(self._found[0].text, self._report)
+        gain = self._first_strain - generator.strain(rival.text, self._report)
+        return replace(rival, merit=rival.merit + _STRAIN_WEIGHT * gain)
 
     def _requests(self) -> Iterator[Request]:
         options = self._options

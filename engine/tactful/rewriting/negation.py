@@ -38,7 +38,7 @@ _REQUEST = re.compile(r"\b(?:please|(?:could|can|would) you|if you could)\b", re
 _FOLLY = re.compile(r"\b(?:only (?:[\w-]+ ){1,5}(?:would|could)|you'd have to be (?:[\w-]+ ){1,4}to) (\w+)", re.I)
 _OBJECTION = re.compile(r"too|bad|poor|against|why|(?:mistak|risk|danger|concern|worr|problem|harm|reconsider)\w*")
 # "If you had listened, we wouldn't be late" says that we are.
-_COUNTERFACTUAL = re.compile(r"\b(?:if|had)\b.*\bwould(?:n['’]t| not)\b", re.IGNORECASE)
+_COUNTERFACTUAL = re.compile(r"\b(?:if|had)\b.*\bwould(?:n['’]t| not) (?:be |have )?(\w+)", re.IGNORECASE)
 _PRAISE = {"smart", "clever", "intelligent", "brilliant", "wise", "competent", "great"}
 _SWORN_NOTHING = re.compile(
     r"\b(?:(?:fuck|bugger|sod|damn)[ -]all(?! (?:of|th\w+|you\w*|y'all)\b)|(?:jack|diddly)[ -]?(?:shit|squat))\b", re.I
@@ -54,7 +54,8 @@ def flips_negation(source: Source, rewrite: str) -> bool:
     after = _clauses(_RHETORICAL.sub(" ", rewrite.replace("’", "'")))
     if _condones_the_folly(source, rewrite) or (source.clauses and _asks_for_more(source.text, rewrite)):
         return True
-    if _COUNTERFACTUAL.search(source.text) and "won't" in set(words(rewrite)) - set(words(source.text)):
+    real = _COUNTERFACTUAL.search(source.text)
+    if real and re.search(rf"(?<!would)(?:n['’]t| not) (?:be |have )?{real[1]}\b", rewrite, re.IGNORECASE):
         return True
     if not source.clauses and not any(_denies(word) for clause in after for word in clause):
         # "It won't be yours" denies no word of substance.

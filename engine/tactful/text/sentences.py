@@ -22,7 +22,7 @@ _BOUNDARY = re.compile(
 _INITIAL = re.compile(rf"\b(?:{'|'.join(map(re.escape, _ABBREVIATIONS))}|[A-HJ-Z])\.$")
 # A long line that stops mid-sentence was wrapped by a mail program.
 _WRAPPED = re.compile(r"(?<=[^\n]{45}[\w,])(?:\r?\n)(?=[a-z]|I\b)")
-_LIST_MARKER = re.compile(r"^[ \t]*(?:\d{1,3}[.)]|[-*+•](?: \[[ x]\])?|\#{1,6})[ \t]", re.MULTILINE)
+_LIST_MARKER = re.compile(r"^[ \t]*(?:\d{1,3}[.)]|\(?[a-z]\)|[-*+•](?: \[[ x]\])?|\#{1,6})[ \t]", re.MULTILINE)
 _TRIMMED = re.compile(r"[^\s\ufeff](?:.*[^\s\ufeff])?", re.DOTALL)
 _CLAUSE_END = re.compile(r".*[,;:](?=\s)", re.DOTALL)
 _WORD_END = re.compile(r".*\S(?=\s)", re.DOTALL)
