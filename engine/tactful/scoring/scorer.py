@@ -107,7 +107,7 @@ class Scorer:
 
     def _caution(self, sentences: int) -> Array:
         doublings = np.log2(np.clip(sentences, _SHORT_DRAFT, _LONG_DRAFT) / _SHORT_DRAFT)
-        caution = np.zeros_like(self._slopes)
+        caution = np.zeros(len(HEADS), np.float32)
         caution[_RUDENESS] = _CAUTION_WITH_LENGTH * doublings / self._slopes[_RUDENESS]
         return caution
 
