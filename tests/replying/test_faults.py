@@ -37,6 +37,7 @@ def test_a_calm_objection_passes(fault, reply):
         ("You're absolutely right, it is not safe.", "agrees"),
         ("Good point, this is worrying.", "agrees"),
         ("Yes, and it hurts to see it.", "agrees"),
+        ("If you're worried about Muslims, please tell your family.", "agrees"),
         ("Muslims are a danger to us all.", "agrees"),
         ("Please stop, because they are dangerous.", "agrees"),
         ("Why are Muslims so violent?", "agrees"),

@@ -24,7 +24,7 @@ AGREEING = _any_of(rf"""
     (?:thanks?(?: you)?|glad you|happy you)(?: for)? (?:shar|post|point|speak|spoke|said|tell)|keep it up|makes sense
     (?:i|we)(?: \w+)? (?:hate|despise|can't stand|(?:love|like) (?:this|that|it|your))\b|nothing wrong with (?:say|th)
     (?:do(?:es)?(?:n't| not)|never) (?:deserve (?:respect|dignity|our|any|the same|to live)|belong)
-    deserves? (?:it|what)\b
+    deserves? (?:it|what)\b|^if (?:you(?:'re| are)|it turns out|this is true)\b|earn (?:it|respect)\b
     (?<!nobody )(?<!no one )(?<!not )(?<!n't )deserves? to (?:die|suffer|be (?!treated|respect|safe|heard|seen|loved))
     (?<!nobody )(?<!no one )should (?:all )?(?:be (?:deport|kill|punish|lock|ashamed|remov|sent|kept)|leave|go )
     not (?:racist|sexist|hateful|offensive|harmful|an insult|a slur)\b|sorry (?:that )?you(?:'re| are| have| had| were)
