@@ -20,7 +20,7 @@ _SPARE_CANDIDATES = 4
 _FLUENCY_WEIGHT = 1.0
 _STRAIN_WEIGHT, _CLOSE_RIVAL = 0.3, 0.25
 _OTHER_STYLE_COST = 0.3
-# A team's own phrase would otherwise lose to a commoner one, which always reads more easily.
+# For each word. A team's own phrase would otherwise lose to a commoner one, which reads more easily.
 _OWN_WORDING_WORTH = 0.5
 
 
@@ -117,7 +117,7 @@ class Mender:
             return None
         self._has_sure_one |= not verdict.is_doubtful
         merit = verdict.merit + _FLUENCY_WEIGHT * candidate.log_probability
-        merit += _OWN_WORDING_WORTH * bool(set(request.favoured_words) & set(words(text)))
+        merit += _OWN_WORDING_WORTH * len(set(request.favoured_words) & set(words(text)))
         merit -= _OTHER_STYLE_COST * (request.task != self._style)
         return Alternative(Span(0, len(source.text)), text, verdict.scores, verdict.similarity, merit, request.examples)
 
