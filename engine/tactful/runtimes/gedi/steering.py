@@ -35,7 +35,7 @@ PRESETS: dict[Preset, Settings] = {
         temperature=1.2, top_k=100, top_p=0.92, repetition_penalty=3.5,
     ),
     "tuned": Settings(
-        omega=6, dropped_mass=0.1, unsteered_tokens=3, pool=300,
+        omega=12, dropped_mass=0.1, unsteered_tokens=3, pool=300,
         temperature=0.7, top_k=40, top_p=0.9, repetition_penalty=1.3, unrepeated_ngram=3, longest=48,
     ),
 }  # fmt: skip
