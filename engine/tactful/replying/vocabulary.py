@@ -18,12 +18,10 @@ class Vocabulary:
         replies = built_in("reply")
         self.offensive = word_list("profane") | word_list("insulting") - {"hate"}
         self._cues = frozenset().union(*(group.cues for group in groups()))
-        self._calm = bare_words(" ".join(example.rewrite for example in (*replies, *built_in("polite"))))
-        self._calm |= bare_words(" ".join(all_replies()))
+        written = [*(example.rewrite for example in replies), *all_replies()]
+        self._calm = bare_words(" ".join([*written, *(example.rewrite for example in built_in("polite"))]))
         self._brought = Counter(root for example in replies for root in stems(example.rewrite) - stems(example.text))
-        self._phrases = {
-            phrase for text in (*(reply.rewrite for reply in replies), *all_replies()) for phrase in _phrases(text)
-        }
+        self._phrases = {phrase for text in written for phrase in _phrases(text)}
 
     def familiarity(self, reply: str) -> float:
         """The share of its runs of two and three words that a built-in reply has too. Nonsense has few."""

@@ -47,22 +47,14 @@ _MARK = "zzmark"
 
 
 def flips_negation(source: Source, rewrite: str) -> bool:
-    nothings = [Span(*found.span()) for found in _SWORN_NOTHING.finditer(source.text)]
-    edits = [(*span, "nothing") for span in nothings]
-    edits += [(*mark, f" {_MARK} ") for mark in source.marks if not any(map(mark.overlaps, nothings))]
-    before = _clauses(_RHETORICAL.sub(" ", apply_edits(source.text, edits).replace("’", "'")))
-    after = _clauses(_RHETORICAL.sub(" ", rewrite.replace("’", "'")))
-    if _condones_the_folly(source, rewrite) or (source.clauses and _asks_for_more(source.text, rewrite)):
+    if _condones_the_folly(source, rewrite) or _denies_what_happened(source.text, rewrite):
         return True
-    real = _COUNTERFACTUAL.search(source.text)
-    if real and re.search(rf"(?<!would)(?:n['’]t| not) (?:be |have )?{real[1]}\b", rewrite, re.IGNORECASE):
+    if source.clauses and _asks_for_more(source.text, rewrite):
         return True
-    if not source.clauses and not any(_denies(word) for clause in after for word in clause):
-        # "It won't be yours" denies no word of substance.
-        kept = [set(clause) for clause in after]
-        denying = [set(clause) for clause in before if any(map(_NEGATOR.fullmatch, clause)) and _MARK not in clause]
-        if _turns_to_praise(source, rewrite) or any(len(one & other) >= 3 for one in denying for other in kept):
-            return True
+    before, after = _clauses(_masked(source)), _clauses(rewrite)
+    is_affirmative = not any(_denies(word) for clause in after for word in clause)
+    if is_affirmative and not source.clauses and (_turns_to_praise(source, rewrite) or _repeats_denied(before, after)):
+        return True
     may_imply = bool(source.clauses or _IMPLIED_DENIAL.search(source.text)) and source.label != "obscene"
     return _drops(before, after, bool(source.clauses)) or (not may_imply and _drops(after, before, False))
 
@@ -88,6 +80,17 @@ def _condones_the_folly(source: Source, rewrite: str) -> bool:
     return not objects or bool(_FOLLY.search(rewrite))
 
 
+def _denies_what_happened(source: str, rewrite: str) -> bool:
+    real = _COUNTERFACTUAL.search(source)
+    return bool(real and re.search(rf"(?<!would)(?:n['’]t| not) (?:be |have )?{real[1]}\b", rewrite, re.IGNORECASE))
+
+
+def _repeats_denied(before: list[list[str]], after: list[list[str]]) -> bool:
+    """For a clause that denies no word of substance, such as "It won't be yours"."""
+    denying = [set(clause) for clause in before if any(map(_NEGATOR.fullmatch, clause)) and _MARK not in clause]
+    return any(len(one.intersection(other)) >= 3 for one in denying for other in after)
+
+
 def _turns_to_praise(source: Source, rewrite: str) -> bool:
     """Kept from "incompetence" or "dumb", the model may write the opposite."""
     added = set(words(rewrite)) - set(words(source.text))
@@ -110,8 +113,15 @@ def _asks_for_more(sarcasm: str, rewrite: str) -> bool:
     return is_wanted and bool(deed) and [root for root in map(stem, asked) if root][:1] == deed
 
 
+def _masked(source: Source) -> str:
+    nothings = [Span(*found.span()) for found in _SWORN_NOTHING.finditer(source.text)]
+    edits = [(*span, "nothing") for span in nothings]
+    edits += [(*mark, f" {_MARK} ") for mark in source.marks if not any(map(mark.overlaps, nothings))]
+    return apply_edits(source.text, edits)
+
+
 def _clauses(text: str) -> list[list[str]]:
-    return [words(clause) for clause in _CLAUSE_BREAK.split(text)]
+    return [words(clause) for clause in _CLAUSE_BREAK.split(_RHETORICAL.sub(" ", text.replace("’", "'")))]
 
 
 def _drops(denying: list[list[str]], other: list[list[str]], may_become_request: bool) -> bool:
