@@ -54,6 +54,7 @@ def fault_of(scorer):
         ("His [[incompetence]] is plain.", "His competence is plain.", "changes a negation"),
         ("These buyers are [[dumb]].", "These buyers are smart.", "changes a negation"),
         ("If you gave a [[damn]], we wouldn't be late.", "We are not late.", "changes a negation"),
+        ("If you gave a [[damn]], we wouldn't be waiting.", "We haven't been waiting.", "changes a negation"),
         ("The [[damn]] printer never works.", "The printer works.", "changes a negation"),
         ("You forgot the [[damn]] keys.", "I forgot the keys.", "changes who did what"),
         ("You never bothered to sign the [[damn]] form.", "We didn't sign the form.", "changes who did what"),

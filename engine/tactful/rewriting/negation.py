@@ -82,7 +82,7 @@ def _condones_the_folly(source: Source, rewrite: str) -> bool:
 
 def _denies_what_happened(source: str, rewrite: str) -> bool:
     real = _COUNTERFACTUAL.search(source)
-    return bool(real and re.search(rf"(?<!would)(?:n['’]t| not) (?:be |have )?{real[1]}\b", rewrite, re.IGNORECASE))
+    return bool(real and re.search(rf"(?<!would)(?:n['’]t| not) (?:be |been |have )?{real[1]}\b", rewrite, re.I))
 
 
 def _repeats_denied(before: list[list[str]], after: list[list[str]]) -> bool:
