@@ -13,9 +13,9 @@ from support import TACTFUL, assert_refused, run_tactful, snapshot
 from tactful.core.errors import BadModel, Cancelled, ModelMissing, StorageError
 from tactful.core.generation import Request
 from tactful.core.progress import quiet
-from tactful.models import catalogue, installed, prepared
+from tactful.models import catalogue, detoxify, installed, prepared
 from tactful.models.catalogue import DEFAULT
-from tactful.models.setup import install
+from tactful.models.setup import install, setup
 from tactful.store.profile import Profile
 from tiny_model import write_adapter, write_checkpoint
 
@@ -117,6 +117,14 @@ def test_an_installer_s_model_is_used_where_it_lies(entry, server, home, tmp_pat
     install(entry)
     assert in_use().path.is_relative_to(tmp_path / "app")
     assert server.requests == []
+
+
+def test_setting_up_detoxify_does_not_wait_for_its_own_lock(monkeypatch):
+    monkeypatch.setattr("tactful.models.setup.install", lambda entry, report: None)
+    detoxify.folder().mkdir()
+    for name in ("model.onnx", "tokenizer.json"):
+        (detoxify.folder() / name).touch()
+    setup("detoxify", lambda progress: pytest.fail(progress.stage))
 
 
 def test_setup_on_a_prepared_home_asks_no_server(ready_home, server):

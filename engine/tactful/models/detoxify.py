@@ -52,27 +52,26 @@ def prepare(report: Report = quiet) -> None:
     import shutil
     import tempfile
 
-    from tactful.models.disk import locked, require_space
+    from tactful.models.disk import require_space
     from tactful.models.downloads import fetch
     from tactful.runtimes.detoxify import export
 
-    with locked("detoxify", report):
-        if is_prepared():
-            return
-        if not all(importlib.util.find_spec(name) for name in ("detoxify", "onnx", "torch")):
-            raise MissingExtra("detoxify")
-        _downloads().mkdir(exist_ok=True)
-        for name, file in remote_files().items():
-            fetch(file, _downloads() / name, report)
-        require_space(folders.models(), download_bytes())
-        report(Progress("Exporting Detoxify"))
-        with tempfile.TemporaryDirectory(dir=folders.models(), prefix=".") as scratch:
-            exported = Path(scratch, "exported")
-            exported.mkdir()
-            export(_downloads() / _CHECKPOINT, _downloads(), exported)
-            shutil.rmtree(folder(), ignore_errors=True)
-            exported.rename(folder())
-        shutil.rmtree(_downloads())
+    if is_prepared():
+        return
+    if not all(importlib.util.find_spec(name) for name in ("detoxify", "onnx", "torch")):
+        raise MissingExtra("detoxify")
+    _downloads().mkdir(exist_ok=True)
+    for name, file in remote_files().items():
+        fetch(file, _downloads() / name, report)
+    require_space(folders.models(), download_bytes())
+    report(Progress("Exporting Detoxify"))
+    with tempfile.TemporaryDirectory(dir=folders.models(), prefix=".") as scratch:
+        exported = Path(scratch, "exported")
+        exported.mkdir()
+        export(_downloads() / _CHECKPOINT, _downloads(), exported)
+        shutil.rmtree(folder(), ignore_errors=True)
+        exported.rename(folder())
+    shutil.rmtree(_downloads())
 
 
 def remove() -> None:
