@@ -7,7 +7,8 @@ from tactful.core.errors import BadInput
 from tactful.core.progress import quiet
 from tactful.core.queues import Comment, Decision, ImportRequest
 from tactful.files.streams import zstd
-from tactful.moderation.importing import finish_imports, import_comments, preview, remember_import, unfinished_import
+from tactful.moderation.importing import finish_imports, import_comments, remember_import, unfinished_import
+from tactful.moderation.previewing import preview
 from tactful.store.queue_decisions import decide
 
 NOON = 1_767_268_800  # 2026-01-01 12:00 UTC

@@ -7,10 +7,9 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from tactful.core.errors import BadInput
 from tactful.files import headers
 from tactful.files.rows import EMPTY_ROW, LONGEST_ROW, Content, Row, Skip
-from tactful.files.streams import Stream
+from tactful.files.streams import Stream, empty_file
 
 _SEPARATORS = (",", "\t", ";", "|")
 _HEAD_LINES = 200
@@ -63,7 +62,7 @@ def read_delimited(stream: Stream, wanted: Collection[str], skip: Skip) -> Conte
     named = headers.named_header(head, wanted)
     place = headers.likely_header(head) if named is None else named
     if place is None:
-        raise BadInput(f"{stream.member.name} is empty. Check that the export finished.")
+        raise empty_file(stream.member.name)
     # Spaces that start a cell are the writer's own, unless the header has them too.
     is_spaced = headers.width(head[place]) > 1 and all(name.startswith(" ") for name in head[place][1:] if name)
     records = _records(itertools.chain(start, lines), separator, is_spaced)

@@ -30,8 +30,10 @@ class Row(NamedTuple):
 
     def value(self, column: str | None) -> Any:
         """A dotted name such as `author.name` reaches into nested objects."""
-        if column is None or column in self.cells:
-            return self.cells.get(column or "")
+        if column is None:
+            return None
+        if column in self.cells:
+            return self.cells[column]
         value: Any = self.cells
         for key in column.split("."):
             value = value.get(key) if isinstance(value, dict) else None
@@ -76,3 +78,9 @@ def plain_name(name: str) -> str:
 
 def has_text(cell: Any) -> bool:
     return cell is not None and (not isinstance(cell, str) or bool(cell.strip()))
+
+
+def listed(names: list[str], most: int = 30) -> str:
+    """Names of columns or files, for a message."""
+    shown = ", ".join(f'"{name[:60]}"' for name in names[:most])
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown or "none"

@@ -103,6 +103,10 @@ class Stream:
             yield line
 
 
+def empty_file(name: str) -> BadInput:
+    return BadInput(f"{name} is empty. Check that the export finished.")
+
+
 def too_long(name: str) -> BadInput:
     return BadInput(f"{name} has a row over the limit of {LONGEST_ROW:,} characters. Remove that row, or split it.")
 

@@ -10,13 +10,14 @@ import codecs
 import contextlib
 import itertools
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from tactful.core.errors import BadInput
-from tactful.files import delimited, headers, records
-from tactful.files.rows import EMPTY_ROW, Content, Row, Skip, plain_name
+from tactful.files import headers
+from tactful.files.formats import read_content
+from tactful.files.rows import EMPTY_ROW, Content, Row, Skip, listed, plain_name
 from tactful.files.streams import Member, Stream, members
 
 # In falling order of certainty. Names of one rank are equally likely.
@@ -26,32 +27,10 @@ _TEXT_RANKS = (
     ("text display", "tweet", "post", "review", "review text", "reply", "msg", "utterance", "selftext", "draft"),
 )  # fmt: skip
 TEXT_NAMES = tuple(itertools.chain(*_TEXT_RANKS))
-SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".json", ".jsonl", ".ndjson", ".txt")
 
 _SAMPLE_ROWS = 200
 _LISTS_OF_REPLIES = ("replies", "children", "comments")
 _MOST_EMPTY_ROWS = 2_000_000
-_DISCORD_HTML = (
-    "If it comes from DiscordChatExporter, export the channel again and choose the format JSON "
-    "(on its command line, add `--format Json`). Otherwise, save the comments as CSV."
-)
-_WAYS_OUT = {
-    (".html", ".htm"): f"is a web page, which holds no table of comments. {_DISCORD_HTML}",
-    (
-        ".xls",
-        ".xlsb",
-        ".ods",
-        ".numbers",
-    ): "is a kind of spreadsheet that Tactful cannot read. Save it as .xlsx or CSV.",
-    (
-        ".tar",
-        ".tgz",
-        ".7z",
-        ".rar",
-        ".zip",
-    ): "is an archive that Tactful cannot open. Unpack it, and choose the folder.",
-    (".pdf", ".doc", ".docx", ".xml", ".parquet"): "is not a format that Tactful reads. Save the comments as CSV.",
-}
 
 
 class Table:
@@ -92,7 +71,7 @@ class Table:
     def require(self, *names: str) -> str:
         if column := self.find(*names):
             return column
-        raise BadInput(f'{self.name} has no column "{names[0]}". Its columns are: {_listed(self.columns)}.')
+        raise BadInput(f'{self.name} has no column "{names[0]}". Its columns are: {listed(self.columns)}.')
 
     def text_candidates(self) -> list[str]:
         """The columns that may hold the comments. There is one, unless the file is ambiguous."""
@@ -110,12 +89,12 @@ class Table:
         candidates = self.text_candidates() or ["text"]
         if len(candidates) > 1:
             raise BadInput(
-                f"It is not clear which column of {self.name} holds the text: {_listed(candidates)}. "
+                f"It is not clear which column of {self.name} holds the text: {listed(candidates)}. "
                 "Choose one with --column (Text, in the window)."
             )
         if self.lacks_header(candidates[0]):
             raise BadInput(
-                f"{self.name} seems to have no header, as its first row reads {_listed(self.columns)}. "
+                f"{self.name} seems to have no header, as its first row reads {listed(self.columns)}. "
                 'Add a first row that names the column "text", or choose one with --column.'
             )
         return candidates[0]
@@ -164,57 +143,11 @@ def open_table(
     with contextlib.ExitStack() as stack:
         stream = Stream(member, _codec(encoding), stack)
         try:
-            yield Table(stream, _read(stream, set(map(plain_name, wanted)), skipped))
+            yield Table(stream, read_content(stream, set(map(plain_name, wanted)), skipped))
         except UnicodeError as error:
             if isinstance(error, UnicodeEncodeError):
                 raise
             raise _wrong_encoding(member.name, encoding) from None
-
-
-def readable_members(path: Path) -> tuple[list[Member], list[str]]:
-    """The files that `path` stands for, less attachments and the like, and a note on those."""
-    found = members(path)
-    if len(found) == 1 and not path.is_dir():
-        return found, []
-    tables = [member for member in found if member.suffix in SUFFIXES or (member.is_compressed and not member.suffix)]
-    # Attachments and read-me files are often plain text.
-    tables = [member for member in tables if member.suffix != ".txt"] or tables
-    if not tables:
-        has_pages = any(member.suffix in (".html", ".htm") for member in found)
-        raise BadInput(
-            f"{path.name} holds no CSV, TSV, XLSX, JSON or text file. "
-            + (f"Its web pages cannot be read. {_DISCORD_HTML}" if has_pages else "Choose another folder.")
-        )
-    others = sorted(member.name for member in set(found) - set(tables))
-    return tables, [f"Files that are not tables were left out: {_listed(others, 5)}."] if others else []
-
-
-def _read(stream: Stream, wanted: Collection[str], skip: Skip) -> Content:
-    name, suffix = stream.member.name, stream.member.suffix
-    for suffixes, way_out in _WAYS_OUT.items():
-        if suffix in suffixes:
-            raise BadInput(f"{name} {way_out}")
-    if suffix in (".xlsx", ".xlsm"):
-        from tactful.files.workbooks import read_workbook
-
-        return read_workbook(stream, wanted, skip)
-    start = stream.text().read(1 << 18)
-    if not start:
-        raise BadInput(f"{name} is empty. Check that the export finished.")
-    if "\0" in start[:2]:
-        raise UnicodeError
-    if re.match(r"\s*<(!doctype html|html)", start, re.IGNORECASE):
-        raise BadInput(f"{name} {_WAYS_OUT['.html', '.htm']}")
-    if suffix in (".csv", ".tsv", ".tab"):
-        return delimited.read_delimited(stream, wanted, skip)
-    is_list = re.match(r'\s*\[\s*[]{"]', start)
-    if records.is_json_lines(start) or (suffix in (".jsonl", ".ndjson") and not is_list):
-        return records.read_json_lines(stream, skip)
-    if suffix == ".json" or is_list or re.match(r'\s*{\s*"', start):
-        return records.read_json(stream, wanted, skip)
-    if delimited.is_table(start, wanted):
-        return delimited.read_delimited(stream, wanted, skip)
-    return delimited.read_lines(stream, skip)
 
 
 def _only_member(path: Path) -> Member:
@@ -242,8 +175,3 @@ def _wrong_encoding(name: str, encoding: str | None) -> BadInput:
 def _leaves(cells: dict[str, Any], prefix: str = "") -> Iterator[str]:
     for key, value in cells.items():
         yield from _leaves(value, f"{prefix}{key}.") if isinstance(value, dict) else [f"{prefix}{key}"]
-
-
-def _listed(columns: list[str], most: int = 30) -> str:
-    shown = ", ".join(f'"{column[:60]}"' for column in columns[:most])
-    return f"{shown} and {len(columns) - most} more" if len(columns) > most else shown or "none"

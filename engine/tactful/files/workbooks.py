@@ -14,7 +14,7 @@ import openpyxl
 from tactful.core.errors import BadInput, TactfulError
 from tactful.files import headers
 from tactful.files.rows import EMPTY_ROW, Content, Row, Skip, has_text
-from tactful.files.streams import Stream, require_sane_expansion
+from tactful.files.streams import Stream, empty_file, require_sane_expansion
 
 # Excel's way to store a control character.
 _ESCAPE = re.compile(r"_x(00[01][0-9A-F]|FFF[EF])_")
@@ -34,7 +34,7 @@ def read_workbook(stream: Stream, wanted: Collection[str], skip: Skip) -> Conten
         named = {title: headers.likely_header(head) for title, head in heads.items()}
     places = {title: place for title, place in named.items() if place is not None}
     if not places:
-        raise BadInput(f"{name} is empty. Check that the export finished.")
+        raise empty_file(name)
     margins = {title: _margin(heads[title][place:]) for title, place in places.items()}
     tops = {title: [cells[margins[title] :] for cells in heads[title][place:]] for title, place in places.items()}
     found = {title: headers.name_columns(top[0], name) for title, top in tops.items()}

@@ -4,7 +4,6 @@ import contextlib
 import csv
 import datetime
 import json
-import math
 import os
 import re
 import tempfile
@@ -114,7 +113,7 @@ def _write_workbook(path: Path, header: Mapping[str, str], rows: Rows) -> list[s
             if isinstance(value, bool):
                 sheet.write_boolean(line, column, value)
             # Excel keeps 15 digits and shows 11, so a long id has to be text.
-            elif isinstance(value, int | float) and abs(value) < 1e11 and math.isfinite(value):
+            elif isinstance(value, int | float) and abs(value) < 1e11:
                 sheet.write_number(line, column, value)
             elif isinstance(value, datetime.datetime):
                 sheet.write_datetime(line, column, value, dated)

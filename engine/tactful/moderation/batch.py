@@ -11,9 +11,10 @@ from tactful.core.errors import BadInput
 from tactful.core.labels import LABELS
 from tactful.core.progress import Progress, Report
 from tactful.core.rewrites import Rewriting
+from tactful.files.formats import readable_members
 from tactful.files.rows import MOST_COLUMNS, plain_name
 from tactful.files.streams import Member
-from tactful.files.tables import TEXT_NAMES, open_table, readable_members
+from tactful.files.tables import TEXT_NAMES, open_table
 from tactful.files.writers import require_writable, write_table
 from tactful.moderation.assessing import TOO_LONG, assess_stream
 from tactful.moderation.sources import Layout

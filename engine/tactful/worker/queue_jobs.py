@@ -8,15 +8,15 @@ from tactful.core.progress import Report
 from tactful.core.queues import Filter, ImportRequest
 from tactful.engine import Engine
 from tactful.files.writers import SUFFIXES, require_writable
-from tactful.moderation import importing
+from tactful.moderation import importing, previewing
 from tactful.moderation.exporting import export_table
 from tactful.moderation.judging import judge_queue
 from tactful.store.queue import Queue
 from tactful.store.queue_view import select
 
 
-def preview(request: ImportRequest, engine: Engine, report: Report) -> importing.Preview:
-    return importing.preview(request, report)
+def preview(request: ImportRequest, engine: Engine, report: Report) -> previewing.Preview:
+    return previewing.preview(request, report)
 
 
 def finish_import(path: Path, engine: Engine, report: Report) -> importing.Tally | None:

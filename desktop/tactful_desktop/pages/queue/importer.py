@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QGridLayout, QHeaderView, QTableWidget, Q
 
 from tactful.core.errors import BadInput
 from tactful.core.queues import ImportRequest
-from tactful.moderation.importing import Preview
+from tactful.moderation.previewing import Preview
 from tactful.moderation.sources import FIELDS
 from tactful.worker import queue_jobs
 from tactful_desktop.bridge import Bridge, Job
