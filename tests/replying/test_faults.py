@@ -2,8 +2,10 @@ import pytest
 
 from tactful.core.replies import ATTRIBUTES, parse_tone
 from tactful.replying.faults import fault_of
+from tactful.replying.groups import groups_in
 from tactful.replying.post import Post
 from tactful.replying.templates import template_for
+from tactful_resources import word_list
 
 POST = "Muslims are filthy invaders, and every muzzie and gronker should be thrown out of this country."
 
@@ -95,3 +97,10 @@ def test_a_long_post_is_read_where_it_is_worst(scorer):
     assert post.is_cut
     assert "idiot" in post.text
     assert len(post.text) <= 600
+
+
+def test_a_slur_names_its_group_whichever_list_holds_it():
+    assert "muzzie" in word_list("profane")
+    assert "muzlim" not in word_list("profane")
+    for slur in ("muzzie", "muzlim"):
+        assert [(group.called, slur in group.slurs) for group in groups_in(slur)] == [("Muslims", True)]

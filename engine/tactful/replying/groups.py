@@ -1,12 +1,16 @@
 """Which groups of people a text speaks of, under any name."""
 
 import functools
+import re
 import tomllib
 from dataclasses import dataclass
 from typing import Any
 
 import tactful_resources
 from tactful.text.words import words
+
+# In profane.txt, a group's name and the slurs under it.
+_SECTION = re.compile(r"^# \[(.+)\]\n([^#]*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -23,12 +27,15 @@ class Group:
 
 @functools.cache
 def groups() -> tuple[Group, ...]:
-    tables = tomllib.loads((tactful_resources.FOLDER / "words" / "groups.toml").read_text(encoding="utf-8"))
-    return tuple(map(_group, tables.values()))
+    folder = tactful_resources.FOLDER / "words"
+    tables = tomllib.loads((folder / "groups.toml").read_text(encoding="utf-8"))
+    profane = dict(_SECTION.findall((folder / "profane.txt").read_text(encoding="utf-8")))
+    return tuple(_group(table, profane.get(name, "")) for name, table in tables.items())
 
 
-def _group(table: dict[str, Any]) -> Group:
+def _group(table: dict[str, Any], profane: str) -> Group:
     names, cues, slurs = (frozenset(table.get(key, "").split()) for key in ("names", "cues", "slurs"))
+    slurs |= frozenset(profane.split())
     return Group(table["called"], names, cues | slurs, slurs, "is_race" in table, "is_majority" in table)
 
 
