@@ -1,6 +1,8 @@
 import json
 import shutil
+import sys
 import zipfile
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +12,7 @@ from tactful.core.errors import BadInput, BadModel, ModelMissing
 from tactful.models import detoxify, gedi, installed
 from tactful.models.bundle import export_bundle, import_bundle
 from tactful.models.catalogue import DEFAULT, EMBEDDER
+from tactful.models.listing import list_models
 from tactful.store.profile import Profile
 
 
@@ -54,6 +57,26 @@ def test_the_optional_models_travel_too(ready_home, tmp_path, monkeypatch):
     write_bundle(tmp_path / "gedi.zip", {"gedi": {"gpt2/config.json": b"{}"}})
     import_bundle(tmp_path / "gedi.zip")
     assert (gedi.folder() / "gpt2" / "config.json").read_text() == "{}"
+
+
+def test_the_gedi_of_a_full_installer_is_listed_and_exported_from_where_it_lies(tmp_path, monkeypatch):
+    # Spares the download of the embedder, which always goes along.
+    monkeypatch.setattr("tactful.models.bundle.EMBEDDER", "gedi")
+    for name in (gedi.SHIPPED_BASE, gedi.DISCRIMINATOR_BASE):
+        monkeypatch.setitem(gedi.BASES, name, replace(gedi.BASES[name], size=1))
+        folder = tmp_path / "app" / "models" / "gedi" / name
+        folder.mkdir(parents=True)
+        for file, size in {"model.safetensors": 1, "config.json": 1, "tokenizer.json": 1_355_256}.items():
+            (folder / file).write_bytes(bytes(size))
+    with monkeypatch.context() as installer:
+        installer.setattr(sys, "frozen", True, raising=False)
+        installer.setattr(sys, "_MEIPASS", str(tmp_path / "app"), raising=False)
+        export_bundle(tmp_path / "models.zip", ["gedi"])
+        listed = next(model for model in list_models(Profile()) if model.name == "gedi")
+    monkeypatch.setenv("TACTFUL_HOME", str(tmp_path / "offline"))
+    import_bundle(tmp_path / "models.zip")
+    assert gedi.is_prepared()
+    assert listed.disk_bytes > 0
 
 
 def test_a_missing_or_damaged_model_is_not_exported(ready_home, tmp_path):

@@ -73,7 +73,7 @@ def _prepared(name: str, report: Report) -> Prepared | None:
         return prepared.find(name) if name in catalogue.entries() else None
     if not EXTRAS[name].module.is_prepared():
         return None
-    folder = EXTRAS[name].module.folder()
+    folder = EXTRAS[name].module.prepared_folder()
     paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
     files = {file: describe(path, report) for file, path in paths.items() if prepared.is_model_file(file)}
     # The folder's name carries the version of what it holds.

@@ -27,6 +27,11 @@ def folder() -> Path:
     return folders.models() / "detoxify-1"
 
 
+def prepared_folder() -> Path:
+    """No installer brings this model."""
+    return folder()
+
+
 def remote_files() -> dict[str, "RemoteFile"]:
     from tactful.models.downloads import RemoteFile, hub_file
 

@@ -58,6 +58,11 @@ def folder() -> Path:
     return folders.models() / GEDI
 
 
+def prepared_folder() -> Path:
+    """`folder`, or else the one that an installer brought."""
+    return base_folder(SHIPPED_BASE).parent
+
+
 def tuned_path(role: str) -> Path:
     """Outside `folder`, as removing the downloads must not lose the user's own work."""
     return folders.data() / f"tuned-{role}.safetensors"

@@ -117,7 +117,7 @@ def _built_in_scorer() -> Listed:
 def _from_extra(name: str) -> Listed:
     module, title, summary, licence = EXTRAS[name]
     is_prepared, download = module.is_prepared(), module.download_bytes()
-    size = folder_size(module.folder()) if is_prepared else download
+    size = folder_size(module.prepared_folder()) if is_prepared else download
     return Listed(
         name=name,
         title=title,
