@@ -13,6 +13,7 @@ from tactful.models.extras import EXTRAS
 from tactful.models.installed import IN_USE, LOCAL_FILES
 from tactful.models.memory import memory_warning
 from tactful.models.setup import is_current
+from tactful.store import profile
 from tactful.store.inspection import settings_in
 
 _OPTIONAL = "not downloaded (optional)"
@@ -20,7 +21,7 @@ _OPTIONAL = "not downloaded (optional)"
 
 def models() -> Iterator[Observation]:
     data, _ = folders.locations()
-    settings = settings_in(data / "profile.sqlite")
+    settings = settings_in(data / profile.FILE_NAME)
     in_use = settings.get(IN_USE) or DEFAULT
     yield Observation("In use", in_use)
     for entry in catalogue.entries().values():

@@ -14,15 +14,16 @@ from tactful.store.inspection import inspect
 
 def stores() -> Iterator[Observation]:
     data, _ = folders.locations()
-    path = data / "profile.sqlite"
+    path = data / profile.FILE_NAME
     if path.exists():
         yield _store("Profile", path, len(profile.MIGRATIONS), str(path))
     else:
         yield Observation("Profile", "not made yet")
+    queues = data / queue.FOLDER_NAME
     # A queue's file is named by the user, so it is reported by its number.
-    for number, path in enumerate(sorted(data.glob("queues/*.sqlite"), key=lambda path: path.stem.casefold()), 1):
+    for number, path in enumerate(queue.queue_paths(queues), 1):
         yield _store(f"Queue {number}", path, len(queue.MIGRATIONS), f"queue {number}, by name, in {path.parent}")
-    for folder in (data, data / "queues"):
+    for folder in (data, queues):
         if count := len(list(folder.glob("*.damaged-*[0-9]"))):
             fix = "Delete the files with 'damaged' in their names, if you need nothing from them."
             yield Observation("Damaged, kept aside", f"{count} in {folder}", "note", fix)

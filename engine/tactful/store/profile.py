@@ -8,6 +8,7 @@ from tactful.core import folders
 from tactful.core.generation import Example
 from tactful.store.database import Database
 
+FILE_NAME = "profile.sqlite"
 MIGRATIONS = [
     [
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -26,7 +27,7 @@ _NEXT_REVISION = "UPDATE examples_revision SET number = number + 1"
 
 class Profile:
     def __init__(self) -> None:
-        self._database = Database(folders.data() / "profile.sqlite", MIGRATIONS)
+        self._database = Database(folders.data() / FILE_NAME, MIGRATIONS)
 
     def close(self) -> None:
         self._database.close()

@@ -17,6 +17,7 @@ from tactful.core.queues import Comment, Decision, Entry, Group, Marked, Verdict
 from tactful.store.database import Database
 from tactful.store.queue_facts import COMMENT_FACTS, TEXT_FACTS
 
+FOLDER_NAME = "queues"
 MIGRATIONS = [
     [
         "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
@@ -131,13 +132,13 @@ class Queue:
 
 
 def queue_folder() -> Path:
-    folder = folders.data() / "queues"
+    folder = folders.data() / FOLDER_NAME
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder
 
 
-def queue_paths() -> list[Path]:
-    return sorted(queue_folder().glob(f"*{_SUFFIX}"), key=lambda path: path.stem.casefold())
+def queue_paths(folder: Path | None = None) -> list[Path]:
+    return sorted((folder or queue_folder()).glob(f"*{_SUFFIX}"), key=lambda path: path.stem.casefold())
 
 
 def create_queue(name: str, folder: Path | None = None) -> Path:
