@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import httpx
 
 _ATTEMPTS = 3
+_MOST_REDIRECTS = 5
 _LARGEST_UNSIZED = 200_000_000
 
 
@@ -45,10 +46,10 @@ def pin_hub_file(repository: str, revision: str, name: str) -> tuple[str, Remote
     unpinned = hub_file(repository, revision, name, 0, "")
     with _client(unpinned) as client:
         response = client.head(unpinned.url)
-        while response.next_request and "x-linked-etag" not in response.headers and len(response.history) < 5:
-            history = [*response.history, response]
+        for _ in range(_MOST_REDIRECTS):
+            if not response.next_request or "x-linked-etag" in response.headers:
+                break
             response = client.send(response.next_request)
-            response.history = history
         if response.is_error:
             response.raise_for_status()
     headers = response.headers

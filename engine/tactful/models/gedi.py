@@ -9,11 +9,11 @@ from pathlib import Path
 
 import tactful_models
 from tactful.core import folders
-from tactful.core.errors import MissingExtra
+from tactful.core.errors import MissingExtra, ModelMissing
 from tactful.core.generation import Generator
 from tactful.core.progress import Progress, Report, quiet
 from tactful.core.replies import ATTRIBUTES
-from tactful.models.catalogue import GEDI
+from tactful.models.catalogue import GEDI, setup_command
 from tactful.models.downloads import fetch, hub_file, pin_hub_file
 from tactful.models.prepared import places
 
@@ -95,6 +95,11 @@ def _is_whole(place: Path) -> bool:
 def require_extra() -> None:
     if not all(map(importlib.util.find_spec, ("torch", "transformers"))):
         raise MissingExtra(GEDI)
+
+
+def require_prepared() -> None:
+    if not is_prepared():
+        raise ModelMissing(f"The GeDi back end is not prepared yet. Run {setup_command(GEDI)}.")
 
 
 def prepare(report: Report = quiet) -> None:

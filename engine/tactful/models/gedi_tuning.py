@@ -5,11 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tactful.core.errors import BadInput, BadModel, ModelMissing
+from tactful.core.errors import BadInput, BadModel
 from tactful.core.generation import Example
 from tactful.core.progress import Report
 from tactful.models import gedi
-from tactful.models.catalogue import GEDI, setup_command
+from tactful.models.catalogue import GEDI
 from tactful.models.disk import locked
 
 MOST_PAIRS = 200_000
@@ -69,8 +69,7 @@ def reset() -> None:
 def _downloaded(base: str, report: Report) -> Path:
     """GPT-2 comes with `setup`. Naming the other base is the request to download it."""
     gedi.require_extra()
-    if not gedi.is_prepared():
-        raise ModelMissing(f"The GeDi back end is not prepared yet. Run {setup_command(GEDI)}.")
+    gedi.require_prepared()
     with locked(GEDI, report):
         if not gedi.has_base(base):
             gedi.download(base, report)

@@ -116,8 +116,7 @@ def _whole(name: str, description: str) -> prepared.Prepared:
 def _find_gedi() -> GediModel:
     from tactful.models import gedi
 
-    if not gedi.is_prepared():
-        raise ModelMissing(f"The GeDi back end is not prepared yet. Run {catalogue.setup_command(GEDI)}.")
+    gedi.require_prepared()
     return GediModel(gedi.folder())
 
 

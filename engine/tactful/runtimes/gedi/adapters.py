@@ -8,6 +8,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from tactful.core.errors import BadModel
+from tactful.files.writers import whole_file
 
 _VERSION = 1
 
@@ -40,8 +41,6 @@ class Adapter:
     def write(self, path: Path) -> None:
         about = {"role": self.role, "base": self.base, "fingerprint": self.fingerprint}
         halves = {name: tensor.detach().half().cpu().contiguous() for name, tensor in self.tensors.items()}
-        unfinished = path.with_name(f"{path.name}.part")
-        # Weights tuned on someone's pairs can give their text away.
-        unfinished.touch(0o600)
-        unfinished.write_bytes(save(halves, about | {"tactful.adapter": str(_VERSION)}))
-        unfinished.replace(path)
+        # The file is private, since weights tuned on someone's pairs can give their text away.
+        with whole_file(path) as partial:
+            partial.write_bytes(save(halves, about | {"tactful.adapter": str(_VERSION)}))
