@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 
 from tactful.core.errors import BadInput
 from tactful.files import streams
-from tactful.files.rows import EMPTY_ROW
 from tactful.files.formats import readable_members
+from tactful.files.rows import EMPTY_ROW
 from tactful.files.tables import open_table
 
 CLEAN = 'id,author,text\n007,ann,"Hello, you"\n1234567890123456789,NA,null\n'

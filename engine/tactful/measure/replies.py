@@ -31,7 +31,6 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True)
 class Outcome:
-    tone: Tone
     # For each post.
     replies: list[tuple[Reply, ...]]
     figures: Figures
@@ -88,7 +87,7 @@ class Study:
             self._report(Progress(stage, done, len(self._items)))
             # Or every post would start from the same random numbers.
             replies.append(self._engine.reply(item.post, replace(options, seed=options.seed + done)).replies)
-        return Outcome(options.tone, replies, self._figures(replies))
+        return Outcome(replies, self._figures(replies))
 
     def _figures(self, by_post: list[tuple[Reply, ...]]) -> Figures:
         answered = [(item, reply) for item, some in zip(self._items, by_post, strict=True) for reply in some]

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from tactful.core.checks import Scores
 from tactful.core.generation import Candidate, Example, Generator, Request, Selection, Tone
 from tactful.core.progress import Report
 from tactful.core.replies import Reply, Replying, ReplyOptions, mix
@@ -56,7 +55,11 @@ def reply(tools: Toolkit, text: str, options: ReplyOptions, report: Report) -> R
     check = tools.scorer.check(text, "comment", options.policy, report)
     post = Post(text, check, tools.scorer.knows)
     replier = _Replier(tools, post, options, report)
-    notices = [*check.notices, *[NOT_ABUSIVE] * (not check.flagged and not check.unchecked), *[PART_ONLY] * post.is_cut]
+    notices = list(check.notices)
+    if not (check.flagged or check.unchecked):
+        notices.append(NOT_ABUSIVE)
+    if post.is_cut:
+        notices.append(PART_ONLY)
     if options.raw:
         replies = replier.samples(generator)
         notices.append(RAW)
@@ -84,6 +87,7 @@ class _Replier:
         return [self.scored(candidate.text) for candidate in generator.generate(request, self._report)]
 
     def best(self, generator: Generator) -> list[Reply]:
+        # `_requests` reads this list as it grows.
         for ranked in survivors(generator, self._requests(), self._vet, self._report):
             self._found.append(ranked)
         chosen: list[Reply] = []
@@ -157,12 +161,9 @@ class _Replier:
         return float(reply @ post)
 
 
-def attribute_scores(scores: Scores, tones: Scores) -> Scores:
-    return {**tones, "polite": tones["politeness"], "detox": 1 - max(scores["toxicity"], scores["rudeness"])}
-
-
 def _fit(reply: Reply, tone: Tone) -> float:
-    scores = attribute_scores(reply.scores, reply.tones)
+    harm = max(reply.scores["toxicity"], reply.scores["rudeness"])
+    scores = {**reply.tones, "polite": reply.tones["politeness"], "detox": 1 - harm}
     return sum(share * scores[name] for name, share in tone)
 
 

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from tactful.core.checks import Span
+
+# A block is whole lines. The other kinds sit inside a sentence, and name the groups of `_INLINE`.
+Kind = Literal["block", "code", "link", "handle", "quotation", "markup"]
 
 
 class Protected(NamedTuple):
     span: Span
-    # A block is whole lines. The other kinds sit inside a sentence.
-    kind: Literal["block", "code", "link", "handle", "quotation", "markup"]
+    kind: Kind
 
 
 _HISTORY = r"""
@@ -75,12 +77,8 @@ def inline_spans(text: str, start: int, end: int) -> Iterator[Protected]:
         start = span.end
         if match["quotation"] and not _is_someone_elses(text, span):
             start = span.start + 1
-        elif match["quotation"]:
-            yield Protected(span, "quotation")
-        elif match["markup"]:
-            yield Protected(span, "markup")
         else:
-            yield Protected(span, "code" if match["code"] else "link" if match["link"] else "handle")
+            yield Protected(span, cast(Kind, match.lastgroup))
 
 
 def _is_someone_elses(text: str, quotation: Span) -> bool:
