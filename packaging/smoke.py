@@ -61,6 +61,15 @@ def reply(tactful: Tactful) -> str:
     return str(replies[0]["text"])
 
 
+def gedi(tactful: Tactful) -> str:
+    """Raw, since a template would otherwise stand in for a back end that writes nothing usable."""
+    answer = json.loads(
+        tactful.run("reply", "--json", "--model", "gedi", "--tone", "polite", "--raw", "-n", "1", DRAFT)
+    )
+    expect([each["source"] for each in answer["replies"]] == ["generated"], f"GeDi wrote no reply: {answer}")
+    return str(answer["replies"][0]["text"])
+
+
 def batch(tactful: Tactful) -> str:
     comments, scored = tactful.folder / "comments.csv", tactful.folder / "scored.csv"
     comments.write_text(f'id,text\n1,{DRAFT}\n2,"{CIVIL}"\n', encoding="utf-8")
@@ -147,6 +156,7 @@ def main() -> None:
     parser.add_argument("--window", metavar="PROGRAM", help="what opens the window, if it is another program")
     parser.add_argument("--models-from", type=Path, metavar="HOME", help="copy the models of a home where setup ran")
     parser.add_argument("--folder", type=Path, help="work here, and leave the files")
+    parser.add_argument("--full", action="store_true", help="try the GeDi back end too")
     arguments = parser.parse_args()
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
@@ -155,9 +165,9 @@ def main() -> None:
         os.environ["TACTFUL_HOME"] = str(home)
         if arguments.models_from:
             shutil.copytree(arguments.models_from / "models", home / "models")
-        for name, step in STEPS.items():
+        for step in [*STEPS.values(), *([gedi] if arguments.full else [])]:
             command = [arguments.window] if step is window and arguments.window else arguments.command
-            print(f"{name}: {step(Tactful(command, folder))!a}", flush=True)
+            print(f"{step.__name__}: {step(Tactful(command, folder))!a}", flush=True)
 
 
 if __name__ == "__main__":

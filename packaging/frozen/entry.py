@@ -20,6 +20,8 @@ def main() -> int:
         return 2
     if sys.platform == "linux":
         _adapt_to_linux()
+    # Otherwise transformers loads no model without `kernels`, which downloads code and is not bundled.
+    os.environ["USE_HUB_KERNELS"] = "NO"
 
     from tactful_desktop import launch
 

@@ -11,6 +11,8 @@ from installers.release import APP_ID, PACKAGING, VERSION, Flavour
 
 flavour = Flavour(full=sys.argv[1] == Flavour(full=True).name)
 icons.render(flavour.icons)
+# The analysis recurses along chains of imports, which are very long in PyTorch and transformers.
+sys.setrecursionlimit(5000)
 
 analysis = Analysis(
     [str(PACKAGING / "frozen" / "entry.py")],
@@ -20,7 +22,8 @@ analysis = Analysis(
     datas=contents.data(flavour),
     hookspath=[str(PACKAGING / "frozen" / "hooks")],
 )
-analysis.binaries += contents.libraries_left_to_the_system()
+analysis.binaries = contents.without_torch_tests(analysis.binaries) + contents.libraries_left_to_the_system()
+analysis.datas = contents.without_torch_tests(analysis.datas)
 licences.gather([*analysis.pure, *analysis.binaries], flavour.licences)
 analysis.datas += Tree(str(flavour.licences), prefix="licences")
 modules = PYZ(analysis.pure)

@@ -1,8 +1,9 @@
-"""What PyInstaller cannot find by following imports."""
+"""What PyInstaller cannot find by following imports, and what it should leave out."""
 
 import re
 import subprocess
 import sys
+from collections.abc import Iterable
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -13,10 +14,16 @@ from installers.release import PACKAGING, Flavour
 
 # A file, and the folder of the bundle that it goes in.
 Placed = tuple[str, str]
+# As PyInstaller lists a file: its name in the bundle, its source and its kind.
+Listed = tuple[str, str, str]
 
 _PACKAGES = ("tactful", "tactful_desktop", "tactful_resources", "tactful_models")
 _DEVELOPMENT = ("PIL", "mypy", "pip", "pytest", "readline", "setuptools", "tkinter")
-_TORCH = ("peft", "torch", "transformers")
+_GEDI = ("torch", "transformers")
+# transformers fetches code and weights with these, which Tactful never wants. entry.py tells it not to try.
+_DOWNLOADERS = ("hf_xet", "kernels")
+# 130 MB of C++ tests and tools. PyTorch will not import without its shared-memory manager.
+_TORCH_TESTS = re.compile(r"torch/(test/|bin/(?!torch_shm_manager))")
 # The wheel holds each library three times over, where links once were.
 _LLAMA_LIBRARY = re.compile(r"(lib)?(llama|ggml-cpu-\w+)\.(so|dylib)|.*\.dll")
 # Qt is linked to these, and PyInstaller expects the system to have them.
@@ -30,7 +37,11 @@ def own_modules() -> list[str]:
 
 
 def excluded_modules(flavour: Flavour) -> list[str]:
-    return [*_DEVELOPMENT, *(() if flavour.full else _TORCH)]
+    return [*_DEVELOPMENT, *_DOWNLOADERS, *(() if flavour.full else _GEDI)]
+
+
+def without_torch_tests(files: Iterable[Listed]) -> list[Listed]:
+    return [file for file in files if not _TORCH_TESTS.match(Path(file[0]).as_posix())]
 
 
 def libraries() -> list[Placed]:
@@ -38,7 +49,7 @@ def libraries() -> list[Placed]:
     return [(str(path), "llama_cpp/lib") for path in folder.iterdir() if _LLAMA_LIBRARY.fullmatch(path.name)]
 
 
-def libraries_left_to_the_system() -> list[tuple[str, str, str]]:
+def libraries_left_to_the_system() -> list[Listed]:
     """Bundled all the same on Linux, where a machine with no network could not fetch a missing one."""
     if sys.platform != "linux":
         return []
@@ -50,10 +61,11 @@ def libraries_left_to_the_system() -> list[tuple[str, str, str]]:
 def data(flavour: Flavour) -> list[Placed]:
     models = [folder for folder in (flavour.home / "models").iterdir() if folder.is_dir()]
     fonts = [linux.FONT, PACKAGING / "linux" / "fonts.conf"] if sys.platform == "linux" else []
+    projects = ["tactful", *(_GEDI if flavour.full else ())]
     return [
         *(placed for package in _PACKAGES for placed in collect_data_files(package)),
-        # `doctor` reports their versions.
-        *copy_metadata("tactful", recursive=True),
+        # `doctor` reports their versions, and transformers checks those of its own dependencies when it is imported.
+        *(placed for project in projects for placed in copy_metadata(project, recursive=True)),
         *((str(folder), f"models/{folder.name}") for folder in models),
         (str(flavour.home / "cache" / "indexes"), "indexes"),
         *((str(path), "fonts") for path in fonts),

@@ -17,14 +17,23 @@ _X86_SETTINGS = ("GGML_BACKEND_DL=ON", "GGML_CPU_ALL_VARIANTS=ON", "CMAKE_INSTAL
 # Every Apple chip has these instructions.
 _APPLE_SETTINGS = ("GGML_METAL=ON", "GGML_OPENMP=OFF", "GGML_CPU_ARM_ARCH=armv8.4-a+dotprod+fp16")
 OLDEST_MACOS = "14.0"
+_CPU_TORCH_WHEELS = "https://download.pytorch.org/whl/cpu/torch/"
 
 
 def prepare(flavour: Flavour) -> None:
     python = start.make_environment(flavour.environment)
     pip = (python, "-m", "pip")
     run(*pip, "install", "--no-deps", "--force-reinstall", *portable_wheels(python))
+    if flavour.full and sys.platform == "linux":
+        run(*pip, "install", *cpu_torch_options())
     # pip always reinstalls a project that is given as a folder.
     run(*pip, "install", *_TOOLS, ".[gedi]" if flavour.full else ".", cwd=ROOT)
+
+
+def cpu_torch_options() -> list[str]:
+    """For pip. PyPI's PyTorch for Linux brings gigabytes of CUDA, under NVIDIA's own licence."""
+    [pin] = [pin for pin in PROJECT["optional-dependencies"]["gedi"] if pin.startswith("torch")]
+    return ["--no-deps", "--no-index", "--find-links", os.environ.get("TACTFUL_TORCH_WHEELS") or _CPU_TORCH_WHEELS, pin]
 
 
 def prepare_models(flavour: Flavour) -> None:
