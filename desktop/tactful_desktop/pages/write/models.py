@@ -45,11 +45,14 @@ class Models(QObject):
 
     def refresh(self) -> None:
         """The command line may change the models at any time, so call this whenever the writer comes back."""
-        job = self._bridge.store(partial(_look, self._bridge.profile))
+        job = self._bridge.store(partial(_read_shelf, self._bridge.profile))
         job.succeeded.connect(self._keep)
         job.failed.connect(self._bridge.problem)
 
     def warning(self, name: str) -> str:
+        """What to say before a model is chosen that may not fit in memory. GeDi has no one file to measure."""
+        if name == GEDI:
+            return ""
         size = installed.find_generator(name, self._bridge.profile).path.stat().st_size
         return memory_warning(name, size) if size > _LIGHT_BYTES else ""
 
@@ -58,7 +61,7 @@ class Models(QObject):
         profile.set_setting(_USES_GEDI, name == GEDI)
         if name != GEDI:
             profile.set_setting(installed.IN_USE, name)
-        self._keep(_look(profile))
+        self._keep(_read_shelf(profile))
         self._bridge.models_changed.emit()
 
     def warm_up(self) -> None:
@@ -73,7 +76,7 @@ class Models(QObject):
             self.changed.emit()
 
 
-def _look(profile: Profile) -> _Shelf:
+def _read_shelf(profile: Profile) -> _Shelf:
     names = tuple(installed.generator_names(profile))
     if GEDI in names and profile.setting(_USES_GEDI, False):
         return _Shelf(names, GEDI, is_ready=True)
