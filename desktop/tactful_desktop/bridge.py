@@ -132,6 +132,9 @@ class Bridge(QObject):
         """`store`, leaving any failure for the window to show."""
         self.store(function).failed.connect(self.problem)
 
+    def remember(self, setting: str, value: object) -> None:
+        self.save(partial(self.profile.set_setting, setting, value))
+
     def wait_for_store(self) -> None:
         if not self._closed:
             self._storing.submit(lambda: None).result()
@@ -140,7 +143,7 @@ class Bridge(QObject):
         self._arrived.emit(lambda: self.problem.emit(explain(error)))
 
     def set_sensitivity(self, sensitivity: Sensitivity) -> None:
-        self.save(partial(self.profile.set_setting, "sensitivity", sensitivity))
+        self.remember("sensitivity", sensitivity)
         self._set_policy(replace(self.policy, sensitivity=sensitivity))
 
     def set_ignored(self, text: str, ignored: bool = True) -> None:

@@ -37,7 +37,7 @@ def serve(request: Request, on_open: Callable[[Shell], object] = lambda shell: N
             cleanup.callback(bridge.close)
             # The scorer loads while the window is built.
             bridge.start(partial(jobs.check, "Hello.", Policy()), "live")
-            _dress(application)
+            _set_look_and_language(application)
             shell = Shell(bridge)
         except (TactfulError, OSError) as error:
             # Whoever started this from a desktop has no terminal to read.
@@ -55,7 +55,7 @@ def serve(request: Request, on_open: Callable[[Shell], object] = lambda shell: N
         return application.exec()
 
 
-def _dress(application: QApplication) -> None:
+def _set_look_and_language(application: QApplication) -> None:
     application.setApplicationName("Tactful")
     application.setDesktopFileName("tactful")
     application.setWindowIcon(theme.icon("tactful"))

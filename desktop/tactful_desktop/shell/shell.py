@@ -38,7 +38,7 @@ class Shell(QObject):
         # The system is in the middle of delivering a key, and may hold the keyboard until that returns.
         self._hotkey_pressed.connect(self.open_popup, Qt.ConnectionType.QueuedConnection)
         QGuiApplication.clipboard().dataChanged.connect(self._note_clipboard_change)
-        QTimer.singleShot(0, self, self._reach_out)
+        QTimer.singleShot(0, self, self._offer_tray_and_hotkey)
 
     def open(self, request: str) -> None:
         if request == "popup":
@@ -77,23 +77,23 @@ class Shell(QObject):
         try:
             self._register(keys)
         except BadInput:
-            self._reach_out()
+            self._offer_tray_and_hotkey()
             raise
         self._popup_keys = keys
-        self._bridge.save(partial(self._bridge.profile.set_setting, _POPUP_KEYS, keys))
+        self._bridge.remember(_POPUP_KEYS, keys)
 
     def _parts(self) -> list[Window | Popup]:
         return [self.window, self.popup] if self.popup else [self.window]
 
     def _fill_menus(self) -> None:
-        menu, profile = self._menu, self._bridge.profile
+        menu = self._menu
         menu.addAction(self.tr("Keyboard shortcuts…"), QKeySequence("F1"), self._show_shortcuts)
-        menu.addAction(self.tr("Ignored wording…"), lambda: _run(IgnoredDialog(self.window, self._bridge)))
-        self._stays = menu.addAction(self.tr("Keep running in the tray when closed"))
-        self._stays.setCheckable(True)
-        self._stays.setChecked(profile.setting(_STAYS_IN_TRAY, False))
-        self._stays.toggled.connect(lambda on: self._bridge.save(partial(profile.set_setting, _STAYS_IN_TRAY, on)))
-        menu.aboutToShow.connect(lambda: self._stays.setVisible(QSystemTrayIcon.isSystemTrayAvailable()))
+        menu.addAction(self.tr("Ignored wording…"), lambda: _open_dialog(IgnoredDialog(self.window, self._bridge)))
+        self._stays_in_tray = menu.addAction(self.tr("Keep running in the tray when closed"))
+        self._stays_in_tray.setCheckable(True)
+        self._stays_in_tray.setChecked(self._bridge.profile.setting(_STAYS_IN_TRAY, False))
+        self._stays_in_tray.toggled.connect(partial(self._bridge.remember, _STAYS_IN_TRAY))
+        menu.aboutToShow.connect(lambda: self._stays_in_tray.setVisible(QSystemTrayIcon.isSystemTrayAvailable()))
         menu.addSeparator()
         menu.addAction(self.tr("Erase all stored text…"), self.erase)
         menu.addSeparator()
@@ -106,7 +106,7 @@ class Shell(QObject):
         self._tray.setToolTip("Tactful")
         self._tray.activated.connect(self._note_tray_click)
 
-    def _reach_out(self) -> None:
+    def _offer_tray_and_hotkey(self) -> None:
         self._tray.show()
         try:
             self._register(self._popup_keys)
@@ -127,7 +127,7 @@ class Shell(QObject):
 
     def _is_needed(self) -> bool:
         is_open = any(part.isVisible() for part in self._parts())
-        return is_open or (self._stays.isChecked() and QSystemTrayIcon.isSystemTrayAvailable())
+        return is_open or (self._stays_in_tray.isChecked() and QSystemTrayIcon.isSystemTrayAvailable())
 
     def _finish_unless_needed(self) -> None:
         if not self._is_needed():
@@ -152,7 +152,7 @@ class Shell(QObject):
         self.window.banner.show_note(self.tr("All stored text is erased."))
 
     def _show_shortcuts(self) -> None:
-        _run(ShortcutsDialog(self.window, self._popup_keys, self.set_popup_keys))
+        _open_dialog(ShortcutsDialog(self.window, self._popup_keys, self.set_popup_keys))
 
     def _show_about(self) -> None:
         from importlib.metadata import version
@@ -164,6 +164,6 @@ class Shell(QObject):
         plain.inform(self.window, f"Tactful {version('tactful')}", about)
 
 
-def _run(dialog: QDialog) -> None:
+def _open_dialog(dialog: QDialog) -> None:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()

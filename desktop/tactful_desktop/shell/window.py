@@ -54,7 +54,7 @@ class Window(QWidget):
         self.activateWindow()
 
     def shut_down(self) -> None:
-        self._bridge.save(partial(self._bridge.profile.set_setting, _GEOMETRY, self._geometry()))
+        self._bridge.remember(_GEOMETRY, self._geometry())
         self._tell_pages("shut_down")
 
     def erase_text(self) -> None:

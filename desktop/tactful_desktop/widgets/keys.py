@@ -8,12 +8,18 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLayout, QWidget
 
 
-def bind(widget: QWidget, keys: str, action: Callable[[], object]) -> None:
+def bind(widget: QWidget, keys: str, action: Callable[[], object]) -> QShortcut:
     """Active anywhere in the window while `widget` is visible. "Return" means the keypad's Enter too."""
     shortcut = QShortcut(widget)
     shortcut.setAutoRepeat(False)
     shortcut.setKeys([QKeySequence(each) for each in {keys, keys.replace("Return", "Enter")}])
     shortcut.activated.connect(lambda: action())
+    return shortcut
+
+
+def bind_within(widget: QWidget, keys: str, action: Callable[[], object]) -> None:
+    """Active only while the focus is in `widget`."""
+    bind(widget, keys, action).setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
 
 
 def order_tabs(widget: QWidget) -> None:

@@ -3,8 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QWidget
 
 from tactful.core.generation import Example
@@ -12,7 +11,7 @@ from tactful.examples.manage import Stored
 from tactful.worker import upkeep
 from tactful_desktop.bridge import Bridge
 from tactful_desktop.pages.examples.table import task_names
-from tactful_desktop.widgets import plain
+from tactful_desktop.widgets import keys, plain
 from tactful_desktop.widgets.autosave import DraftSaver
 from tactful_desktop.widgets.banner import Banner
 from tactful_desktop.widgets.editor import Editor
@@ -42,8 +41,8 @@ class ExampleForm(QFrame):
         sides = plain.row(_titled(self.text), _titled(self.rewrite))
         footer = plain.row(kind, self.task, None, self.cancel_button, self.save_button)
         plain.lay_out(self, sides, self.context, footer, margin=12, gap=8)
-        for keys, action in (("Ctrl+Return", self.save), ("Ctrl+Enter", self.save), ("Escape", self.cancel)):
-            QShortcut(QKeySequence(keys), self, action, context=Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        keys.bind_within(self, "Ctrl+Return", self.save)
+        keys.bind_within(self, "Escape", self.cancel)
         self._restore(self._saver.load())
 
     def open(self, stored: Stored = BLANK) -> None:

@@ -1,14 +1,12 @@
 """Examples as rows. A pack has tens of thousands, so only those in view are drawn."""
 
-from PySide6.QtCore import QAbstractTableModel, QCoreApplication, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QCoreApplication, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from tactful.core.generation import Task
 from tactful.examples.manage import Stored
 from tactful_desktop.widgets import plain
-
-Index = QModelIndex | QPersistentModelIndex
-_ROOT = QModelIndex()
+from tactful_desktop.widgets.tables import NO_PARENT, Index, selected_rows
 
 
 def task_names() -> dict[Task | None, str]:
@@ -27,10 +25,10 @@ class _Rows(QAbstractTableModel):
         self._titles = (self.tr("Draft or post"), self.tr("Rewrite or reply"), self.tr("Used for"))
         self._tasks = task_names()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.items)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return len(self._titles)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
@@ -74,7 +72,4 @@ class ExampleTable(QTableView):
             self._rows.endResetModel()
 
     def chosen(self) -> list[Stored]:
-        # Ranges, since asking for each selected row takes seconds when all are.
-        selection = self.selectionModel().selection()
-        spans = map(selection.at, range(selection.count()))
-        return [item for span in spans for item in self.items[span.top() : span.bottom() + 1]]
+        return [item for rows in selected_rows(self) for item in self.items[rows]]

@@ -3,7 +3,7 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QPushButton, QSpinBox, QWidget
 
@@ -97,9 +97,8 @@ class ModelsPage(QWidget):
         buttons = [button for group in self._groups for button in group.buttons()]
         for earlier, later in pairwise([self.progress.cancel_button, *buttons, self.gpu_layers]):
             self.setTabOrder(earlier, later)
-        self.gpu_layers.blockSignals(True)
-        self.gpu_layers.setValue(layers)
-        self.gpu_layers.blockSignals(False)
+        with QSignalBlocker(self.gpu_layers):
+            self.gpu_layers.setValue(layers)
 
     def _show_busy(self, busy: bool) -> None:
         """One job at a time. Disabling a button takes the focus from it, so it is given back afterwards."""

@@ -4,15 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelectionModel,
-    QItemSelectionRange,
-    QModelIndex,
-    QPersistentModelIndex,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -23,8 +15,7 @@ from tactful.store.queue_facts import Ids
 from tactful.store.queue_view import View
 from tactful_desktop.pages.queue import words
 from tactful_desktop.widgets import theme
-
-Index = QModelIndex | QPersistentModelIndex
+from tactful_desktop.widgets.tables import NO_PARENT, Index, selected_rows
 
 SEVERITY, SCORE, COMMENT, COPIES, AUTHOR, TIME, DECISION = range(7)
 ORDERS: dict[int, Order] = {
@@ -33,7 +24,6 @@ ORDERS: dict[int, Order] = {
 
 _PAGE_ROWS = 40
 _PAGES_KEPT = 10
-_NO_PARENT = QModelIndex()
 _Role = Qt.ItemDataRole
 
 
@@ -77,10 +67,10 @@ class QueueModel(QAbstractTableModel):
                 return None
         return self._pages[page][inside]
 
-    def rowCount(self, parent: Index = _NO_PARENT) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return len(self.view.rows) if self.view and not parent.isValid() else 0
 
-    def columnCount(self, parent: Index = _NO_PARENT) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self._titles)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
@@ -136,8 +126,9 @@ class QueueTable(QTableView):
             COPIES: "Copies▼",
             AUTHOR: "n" * 12,
             TIME: "0000-00-00 00:00",
+            DECISION: "Decision▼",
         }
-        for column, text in (widest | {DECISION: "Decision▼"}).items():
+        for column, text in widest.items():
             self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(text) + 22)
 
     @property
@@ -160,16 +151,12 @@ class QueueTable(QTableView):
 
     def selected_places(self) -> Ids:
         is_selected = np.zeros(self.rows.rowCount(), np.bool_)
-        for part in self._selected_ranges():
-            is_selected[part.top() : part.bottom() + 1] = True
+        for rows in selected_rows(self):
+            is_selected[rows] = True
         return np.flatnonzero(is_selected)
 
     def has_several_selected(self) -> bool:
-        return sum(part.height() for part in self._selected_ranges()) > 1
-
-    def _selected_ranges(self) -> list[QItemSelectionRange]:
-        selection = self.selectionModel().selection()
-        return [selection.at(place) for place in range(selection.count())]
+        return sum(rows.stop - rows.start for rows in selected_rows(self)) > 1
 
     def show_order(self, order: Order, reverse: bool) -> None:
         column = next(column for column, name in ORDERS.items() if name == order)

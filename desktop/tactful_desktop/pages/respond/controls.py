@@ -52,7 +52,7 @@ class ToneControls(QWidget):
         return {name: slider.value() for name, slider in self.sliders.items()}
 
     def _remember(self) -> None:
-        self._bridge.save(partial(self._bridge.profile.set_setting, _TONE_SETTING, self._weights()))
+        self._bridge.remember(_TONE_SETTING, self._weights())
 
 
 class ModelChoice(QComboBox):
@@ -72,7 +72,7 @@ class ModelChoice(QComboBox):
         return self._chosen
 
     def refresh(self) -> None:
-        job = self._bridge.store(partial(_look, self._bridge.profile))
+        job = self._bridge.store(partial(_ready_and_in_use, self._bridge.profile))
         job.succeeded.connect(self._list)
         job.failed.connect(self._bridge.problem)
 
@@ -87,8 +87,8 @@ class ModelChoice(QComboBox):
 
     def _remember(self) -> None:
         self._chosen = self.currentText()
-        self._bridge.save(partial(self._bridge.profile.set_setting, _MODEL_SETTING, self._chosen))
+        self._bridge.remember(_MODEL_SETTING, self._chosen)
 
 
-def _look(profile: Profile) -> tuple[list[str], str]:
+def _ready_and_in_use(profile: Profile) -> tuple[list[str], str]:
     return installed.generator_names(profile), installed.name_in_use(profile)

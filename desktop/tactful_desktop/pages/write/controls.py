@@ -1,7 +1,5 @@
 """Style, sensitivity and model."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
 
@@ -46,7 +44,7 @@ class Controls(QWidget):
 
     def _set_style(self) -> None:
         self._desk.style = self.style_box.currentData()
-        self._bridge.save(partial(self._bridge.profile.set_setting, STYLE_SETTING, self._desk.style))
+        self._bridge.remember(STYLE_SETTING, self._desk.style)
         self.changed.emit()
 
     def _set_sensitivity(self) -> None:

@@ -19,10 +19,9 @@ class FindingCard(QFrame):
         super().__init__()
         self.words = ""
         self.finding: Finding | None = None
-        self._words, self.reason = plain.label(), plain.label(role="muted")
-        self._words.setProperty("role", "strong")
-        self.ignore = plain.button(self.tr("Ignore"), lambda: self.ignored.emit(self), "quiet")
-        self.ignore.setToolTip(plain.tooltip(self.tr("Never flag this wording again")))
+        self._words, self.reason = plain.label(role="strong"), plain.label(role="muted")
+        tip = self.tr("Never flag this wording again")
+        self.ignore = plain.button(self.tr("Ignore"), lambda: self.ignored.emit(self), "quiet", tip=tip)
         self.setProperty("role", "card")
         layout = plain.row(plain.column(self._words, self.reason, gap=2), self.ignore)
         layout.setStretch(0, 1)

@@ -37,8 +37,10 @@ class Suggestion:
 
     @property
     def replacement(self) -> str | None:
-        if self.is_dismissed or self.own is not None:
-            return None if self.is_dismissed else self.own
+        if self.is_dismissed:
+            return None
+        if self.own is not None:
+            return self.own
         return self.chosen.text if self.chosen else None
 
     def offer(self, alternative: Alternative) -> None:
