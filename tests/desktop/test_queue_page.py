@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from tactful.core.queues import Decision, Group
 from tactful.store.queue import queue_paths
 from tactful_desktop.pages.queue import QueuePage
+from tactful_desktop.pages.queue.dialogs import History
 from tactful_desktop.pages.queue.importer import Importer
 
 Key = Qt.Key
@@ -47,12 +49,12 @@ def page(bridge, show, export, wait):
     page.import_path(export).go.click()
     wait(lambda: texts(page) == [THREAT, INSULT, CIVIL])
     page.activateWindow()
-    wait(page.review.table.hasFocus)
+    wait(page.workspace.review.table.hasFocus)
     return page
 
 
 def entries(page):
-    model = page.review.table.rows
+    model = page.workspace.review.table.rows
     return [model.entry(place) for place in range(model.rowCount())]
 
 
@@ -69,7 +71,7 @@ def test_triage_by_keyboard_from_import_to_export(page, press, wait, tmp_path, m
     press("n", *"risk", Key.Key_Return, "e", "r", "k")
     wait(lambda: not texts(page))
     assert decisions(page) == ["KEEP", "REMOVE", "ESCALATE", "REMOVE"]
-    assert "Every comment has a decision" in page.review.detail.text.toPlainText()
+    assert "Every comment has a decision" in page.workspace.review.detail.text.toPlainText()
     press("u")
     wait(lambda: texts(page) == [CIVIL])
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), "JSON Lines (*.jsonl)"))
@@ -82,7 +84,7 @@ def test_triage_by_keyboard_from_import_to_export(page, press, wait, tmp_path, m
 
 
 def test_words_stay_masked_until_revealed_and_markup_stays_text(page, press):
-    detail, model = page.review.detail, page.review.table.rows
+    detail, model = page.workspace.review.detail, page.workspace.review.table.rows
     press(Key.Key_Down)
     shown = [detail.text.toPlainText(), detail.panes[0].toPlainText(), model.data(model.index(1, 2))]
     assert all("•••••" in text and "idiot" not in text for text in shown)
@@ -98,12 +100,12 @@ def test_words_stay_masked_until_revealed_and_markup_stays_text(page, press):
 
 
 def test_typing_in_a_filter_decides_nothing_and_bulk_covers_what_is_shown(page, press, wait):
-    page.filters.decision.setFocus()
+    page.workspace.filters.decision.setFocus()
     press("s")
-    page.filters.decision.setCurrentIndex(0)
+    page.workspace.filters.decision.setCurrentIndex(0)
     press(Key.Key_Escape, "/", *"stupid are", Key.Key_Return)
     wait(lambda: texts(page) == [INSULT])
-    page.filters.grouping.setChecked(False)
+    page.workspace.filters.grouping.setChecked(False)
     wait(lambda: texts(page) == [INSULT, INSULT])
     press("a", modifier=Qt.KeyboardModifier.ControlModifier)
     press("r")
@@ -113,14 +115,14 @@ def test_typing_in_a_filter_decides_nothing_and_bulk_covers_what_is_shown(page, 
 
 
 def test_the_threshold_dates_and_terms_change_the_list(page, press, wait):
-    page.filters.histogram.setFocus()
+    page.workspace.filters.histogram.setFocus()
     press(Key.Key_PageUp, Key.Key_PageUp)
     wait(lambda: texts(page) == [THREAT, INSULT])
-    page.filters.clear()
-    page.filters.dates.last.setFocus()
+    page.workspace.filters.clear()
+    page.workspace.filters.dates.last.setFocus()
     press(*"2026-01-01", Key.Key_Return)
     wait(lambda: texts(page) == [CIVIL])
-    terms = page.edit_terms()
+    terms = page.workspace.edit_terms()
     terms.flagged.setPlainText("TIPS\n")
     terms.save.click()
     wait(lambda: entries(page)[0].verdict.flagged)
@@ -130,14 +132,14 @@ def test_a_note_being_typed_and_a_pause_outlast_a_restart(page, press, wait, bri
     press("n", *"half")
     (tmp_path / "more.txt").write_text("Brand new")
     page.import_path(tmp_path / "more.txt").go.click()
-    wait(lambda: page.background.is_importing)
-    page.background.pause()
+    wait(lambda: page.workspace.background.is_importing)
+    page.workspace.background.pause()
     page.shut_down()
     again = show(QueuePage(bridge))
     wait(lambda: texts(again))
     assert entries(again)[0].note == "half"
-    assert not again.background.is_busy
-    again.background.resume_button.click()
+    assert not again.workspace.background.is_busy
+    again.workspace.background.resume_button.click()
     wait(lambda: [entry for entry in entries(again) if entry.id == 4 and entry.verdict.group == Group.CLEAN])
 
 
@@ -148,8 +150,38 @@ def test_a_decision_that_cannot_be_saved_says_so_and_goes_back(page, press, wait
 
     page.session.store(read_only)
     press("r")
-    wait(lambda: "Cannot use" in page.banner.text() and page.review.table.place == 0)
-    assert page.review.entry.decision == Decision.UNDECIDED
+    wait(lambda: "Cannot use" in page.banner.text() and page.workspace.review.table.place == 0)
+    assert page.workspace.review.entry.decision == Decision.UNDECIDED
+
+
+def test_the_cursor_follows_the_worst_comment_until_the_moderator_acts(page, press, qtbot):
+    def current_among(words):
+        with qtbot.waitSignal(page.session.viewed):
+            page.session.filter = replace(page.session.filter, search=words)
+            page.session.refresh()
+        return page.workspace.review.entry.comment.text
+
+    assert (current_among("idiot"), current_among("")) == (INSULT, THREAT)
+    current_among("idiot")
+    press("v")
+    assert current_among("") == INSULT
+    press("r")
+    assert page.workspace.review.entry.comment.text == THREAT
+
+
+def test_the_history_leads_back_to_a_decided_comment(page, press, wait):
+    press("e", "r")
+    wait(lambda: decisions(page).count("UNDECIDED") == 1)
+    page.workspace.show_history()
+    page.findChild(History).accept()
+    wait(lambda: texts(page) == [THREAT, INSULT, CIVIL] and page.workspace.review.entry.comment.text == INSULT)
+
+
+def test_turning_masking_off_is_remembered(page, press, bridge):
+    press("v", modifier=Qt.KeyboardModifier.ShiftModifier)
+    bridge.wait_for_store()
+    assert page.workspace.review.detail.text.toPlainText() == THREAT
+    assert bridge.profile.setting("queue_masking") is False
 
 
 def test_a_reply_is_asked_for_with_the_real_text(page, press, qtbot):

@@ -1,16 +1,16 @@
-"""A community's terms, and the history."""
+"""A community's terms, the history, and the list of keys."""
 
 from collections.abc import Iterable
 from typing import get_args
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QWidget
 
 from tactful.core.checks import Policy, Sensitivity
 from tactful.core.queues import Action
 from tactful_desktop.pages.queue import words
-from tactful_desktop.pages.queue.filters import choice
-from tactful_desktop.widgets import plain
+from tactful_desktop.pages.queue.inputs import choice
+from tactful_desktop.widgets import keys, plain
 
 
 class Terms(QDialog):
@@ -63,6 +63,30 @@ class History(QDialog):
 
     def chosen(self) -> Action:
         return self._actions[self.steps.currentRow()]
+
+
+def show_keys(parent: QWidget) -> None:
+    lines = {
+        "K, R, E, S": QCoreApplication.translate("Keys", "keep, remove, escalate or skip, and go on"),
+        "Backspace": QCoreApplication.translate("Keys", "clear the decision"),
+        "U": QCoreApplication.translate("Keys", "undo"),
+        "N": QCoreApplication.translate("Keys", "write a note"),
+        "V": QCoreApplication.translate("Keys", "reveal the masked words"),
+        keys.spelled("Shift+V"): QCoreApplication.translate("Keys", "turn masking off or on"),
+        "Space": QCoreApplication.translate("Keys", "scroll a long comment"),
+        "T, A, H": QCoreApplication.translate("Keys", "the thread, the author, the history"),
+        keys.spelled("Shift+A"): QCoreApplication.translate("Keys", "list only this author's comments"),
+        "L": QCoreApplication.translate("Keys", "copy the link"),
+        "D": QCoreApplication.translate("Keys", "draft a reply"),
+        f"{keys.spelled('Shift+Down')}, {keys.spelled('Ctrl+A')}": QCoreApplication.translate("Keys", "select several"),
+        "/": QCoreApplication.translate("Keys", "search"),
+        "Esc": QCoreApplication.translate("Keys", "back to the table, then clear the filters"),
+        "P": QCoreApplication.translate("Keys", "pause or resume scoring"),
+        keys.spelled("Ctrl+O"): QCoreApplication.translate("Keys", "import a file"),
+        keys.spelled("Ctrl+E"): QCoreApplication.translate("Keys", "export the decisions"),
+    }
+    title = QCoreApplication.translate("Keys", "Keys")
+    plain.inform(parent, title, "\n".join(f"{key}: {meaning}" for key, meaning in lines.items()))
 
 
 def _terms_box(name: str, terms: Iterable[str]) -> QPlainTextEdit:

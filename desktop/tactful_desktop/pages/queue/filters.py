@@ -1,13 +1,13 @@
 """Search, filters, order and the threshold."""
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tactful.core.errors import BadInput
 from tactful.core.labels import LABELS
 from tactful.core.queues import LAST_FLAGGED_GROUP, Decision, Filter, Group, Order
-from tactful.files import dates
 from tactful_desktop.pages.queue.histogram import Histogram
+from tactful_desktop.pages.queue.inputs import DateRange, choice, field
 from tactful_desktop.pages.queue.words import Words
 from tactful_desktop.widgets import plain
 from tactful_desktop.widgets.scores import label_name
@@ -15,48 +15,6 @@ from tactful_desktop.widgets.scores import label_name
 DECIDED = tuple(decision for decision in Decision if decision)
 
 _TYPING_MS = 150
-_DAY = 86_400
-
-
-def field(name: str, hint: str = "") -> QLineEdit:
-    made = QLineEdit(placeholderText=hint or name, clearButtonEnabled=True)
-    made.setAccessibleName(name)
-    return made
-
-
-def choice(name: str, texts: list[str]) -> QComboBox:
-    made = QComboBox(maxVisibleItems=20)
-    made.setAccessibleName(name)
-    made.addItems(texts)
-    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    made.setMinimumContentsLength(11)
-    made.view().setMinimumWidth(made.view().sizeHintForColumn(0) + 30)
-    return made
-
-
-class DateRange(QWidget):
-    """Both days count."""
-
-    changed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.first = field(self.tr("First day"), self.tr("From YYYY-MM-DD"))
-        self.last = field(self.tr("Last day"), self.tr("To YYYY-MM-DD"))
-        for edit in (self.first, self.last):
-            edit.editingFinished.connect(self.changed)
-            edit.textChanged.connect(lambda text: None if text else self.changed.emit())
-        self.setLayout(plain.row(self.first, self.last, gap=6))
-
-    def limits(self) -> tuple[int | None, int | None]:
-        since, last = self._day(self.first.text().strip()), self._day(self.last.text().strip())
-        return since, None if last is None else last + _DAY
-
-    def _day(self, text: str) -> int | None:
-        seconds = dates.whole_day(text)
-        if text and seconds is None:
-            raise BadInput(self.tr('"{0}" is not a clear date. Write it as year-month-day: 2026-01-31.').format(text))
-        return seconds
 
 
 class Filters(QWidget):

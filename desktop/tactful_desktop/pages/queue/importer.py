@@ -14,7 +14,7 @@ from tactful.moderation.sources import FIELDS
 from tactful.worker import queue_jobs
 from tactful_desktop.bridge import Bridge, Job
 from tactful_desktop.pages.queue import words
-from tactful_desktop.pages.queue.filters import DateRange, choice, field
+from tactful_desktop.pages.queue.inputs import DateRange, choice, field
 from tactful_desktop.widgets import plain
 from tactful_desktop.widgets.progress import DelayedProgress
 

@@ -1,4 +1,4 @@
-"""Choosing files to import, and writing exports."""
+"""Choosing files to import or export, and saying how that went."""
 
 import re
 from functools import partial
@@ -8,6 +8,7 @@ from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tactful.core.queues import Filter
+from tactful.moderation.importing import Tally
 from tactful.worker import queue_jobs
 from tactful_desktop.bridge import Bridge
 from tactful_desktop.pages.queue.words import Words
@@ -20,13 +21,25 @@ class Transfers(DelayedProgress):
     def __init__(self, page: QWidget, bridge: Bridge, banner: Banner) -> None:
         super().__init__()
         self._page, self._bridge, self._banner = page, bridge, banner
+        self._words = Words(self)
         self._folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
 
-    def ask_source(self, is_folder: bool) -> Path | None:
-        title = self.tr("Import comments")
-        if is_folder:
-            return self._remember(QFileDialog.getExistingDirectory(self._page, title, str(self._folder)))
-        return self._remember(QFileDialog.getOpenFileName(self._page, title, str(self._folder))[0])
+    def ask_file(self) -> Path | None:
+        return self._remember(QFileDialog.getOpenFileName(self._page, self.tr("Import comments"), str(self._folder))[0])
+
+    def ask_folder(self) -> Path | None:
+        chosen = QFileDialog.getExistingDirectory(self._page, self.tr("Import comments"), str(self._folder))
+        return self._remember(chosen)
+
+    def announce_import(self, tally: Tally) -> None:
+        added, lines = self.tr("Added {0}.").format(self._words.comments(tally.added)), tally.lines()
+        show = self._banner.show_caution if tally.notes else self._banner.show_note
+        if len(lines) <= 2:
+            show(" ".join([added, *lines]))
+            return
+        skipped = f"{sum(count for count, _ in tally.skipped.values()):,}"
+        summary = self.tr("{0} Rows skipped: {1}. Other remarks: {2}.").format(added, skipped, len(tally.notes))
+        show(summary, (self.tr("Details"), lambda: plain.inform(self._page, added, "\n\n".join(lines[:30]))))
 
     def ask_export(self, queue: Path, wanted: Filter, name: str, is_report: bool = False) -> None:
         kinds = self.tr("Web page (*.html)") if is_report else "CSV (*.csv);;Excel (*.xlsx);;JSON Lines (*.jsonl)"
@@ -39,19 +52,19 @@ class Transfers(DelayedProgress):
             question = self.tr("Replace {0}?").format(target.name)
             if target.exists() and not plain.confirm(self._page, question, "", self.tr("Replace")):
                 return
-        self.export(queue, wanted, target)
+        self._export(queue, wanted, target)
 
-    def export(self, queue: Path, wanted: Filter, target: Path) -> None:
+    def _export(self, queue: Path, wanted: Filter, target: Path) -> None:
         # The export has to hold every decision made before it.
         self._bridge.wait_for_store()
         job = self._bridge.start(partial(queue_jobs.export, queue, wanted, target), "bulk")
-        job.succeeded.connect(partial(self._announce, target))
+        job.succeeded.connect(partial(self._announce_export, target))
         job.failed.connect(self._banner.show_error)
         self.follow(job, self.tr("Exporting"))
 
-    def _announce(self, target: Path, result: tuple[int, list[str]]) -> None:
+    def _announce_export(self, target: Path, result: tuple[int, list[str]]) -> None:
         count, notes = result
-        text = self.tr("Exported {0} to {1}.").format(Words(self).comments(count), target)
+        text = self.tr("Exported {0} to {1}.").format(self._words.comments(count), target)
         (self._banner.show_caution if notes else self._banner.show_note)(" ".join([text, *notes]))
 
     def _remember(self, chosen: str) -> Path | None:
