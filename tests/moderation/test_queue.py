@@ -1,4 +1,5 @@
 import csv
+import re
 import sqlite3
 from functools import partial
 
@@ -200,6 +201,15 @@ def test_exports_carry_the_source_and_keep_text_as_text(queue, bring, scorer, tm
     assert [part for part in ("<script", "<img", "<b>ann", "javascript:", "://", "\x1b") if part in page] == []
     with pytest.raises(BadInput, match="was made from"):
         export(Filter(), tmp_path / "exports" / "a.csv")
+
+
+def test_a_reports_weeks_run_from_monday_to_sunday(queue, bring, tmp_path):
+    times = ["2026-01-04 23:59", "2026-01-05 00:00", "2026-01-08 12:00", "2026-01-11 23:59", "2026-04-01 12:00"]
+    bring("a.csv", [["date", "text"], *([time, CIVIL] for time in times)])
+    queue_jobs.export(queue.path, Filter(), tmp_path / "out.html", None, quiet)
+    bars = re.findall(r"<title>(\d{4}-\d\d-\d\d): (\d+) ", (tmp_path / "out.html").read_text(encoding="utf-8"))
+    assert bars[:3] == [("2025-12-29", "1"), ("2026-01-05", "3"), ("2026-01-12", "0")]
+    assert bars[-1] == ("2026-03-30", "1")
 
 
 def test_an_empty_queue_has_a_report(queue, tmp_path):

@@ -86,14 +86,19 @@ def _periods(times: Any, flagged: Any) -> list[Bar]:
         return []
     moments = times[is_dated].astype("datetime64[s]")
     for unit in ("m", "h", "D", "W", "M", "Y"):
-        periods = moments.astype(f"datetime64[{unit}]")
-        span = np.arange(periods.min(), periods.max() + 1) if np.ptp(periods).astype(int) < _MOST_PERIODS else None
-        if span is not None:
+        periods, step = (_mondays(moments), 7) if unit == "W" else (moments.astype(f"datetime64[{unit}]"), 1)
+        if np.ptp(periods).astype(int) < _MOST_PERIODS * step:
+            span = np.arange(periods.min(), periods.max() + 1, step)
             break
     else:
         span = np.unique(periods)
     names = [name.replace("T", " ") + (":00" if unit == "h" else "") for name in np.datetime_as_string(span).tolist()]
     return _bars(names, np.searchsorted(span, periods), flagged[is_dated])
+
+
+def _mondays(moments: Any) -> Any:
+    """The first day of each one's week. NumPy's own weeks start on Thursday, as 1970 did."""
+    return np.busday_offset(moments.astype("datetime64[D]"), 0, roll="backward", weekmask="Mon")
 
 
 def _authors(queue: Queue, ids: Ids, authors: Any, flagged: Any) -> list[Bar]:
