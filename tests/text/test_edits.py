@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tactful.text.edits import apply_edits
@@ -12,11 +14,20 @@ from tactful.text.refusals import is_refusal
         ("GONE One.", "One."),
         ("One.\nGONE\nTwo.", "One.\nTwo."),
         ("One.\r\n\r\nGONE\r\n\r\nTwo.", "One.\r\n\r\nTwo."),
+        ("One.\nGONE \nTwo.", "One.\nTwo."),
+        ("One. GONE GONE", "One."),
+        ("One. GONE  GONE GONE\nTwo.", "One.\nTwo."),
+        ("One. GONE GONE Two. GONE", "One. Two."),
+        ("One.\nGONE GONE\nTwo.", "One.\nTwo."),
+        ("One. GONE\nGONE Two.", "One.\nTwo."),
     ],
 )
 def test_a_removed_passage_takes_one_gap_with_it(text, expected):
-    start = text.index("GONE")
-    assert apply_edits(text, [(start, start + 4, "")]) == expected
+    assert apply_edits(text, [(*found.span(), "") for found in re.finditer("GONE", text)]) == expected
+
+
+def test_a_removal_beside_a_rewrite_leaves_the_rewrite():
+    assert apply_edits("One. Two. Three.", [(10, 16, ""), (5, 9, "New."), (0, 4, "")]) == "New."
 
 
 @pytest.mark.parametrize(

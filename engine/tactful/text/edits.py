@@ -43,12 +43,22 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """Replace passages that do not overlap. A removed passage takes one gap with it; all else stays."""
     pieces: list[str] = []
     done = 0
-    for start, end, replacement in sorted(edits):
+    for start, end, replacement in _with_removals_joined(text, edits):
         if not replacement:
             start, end = _with_gap(text, start, end, done)
         pieces += [text[done:start], replacement]
         done = end
     return "".join(pieces) + text[done:]
+
+
+def _with_removals_joined(text: str, edits: Iterable[Edit]) -> list[Edit]:
+    """In order. Removals side by side in a line become one, since what follows the last decides which gap goes."""
+    joined: list[Edit] = []
+    for start, end, replacement in sorted(edits):
+        if joined and not (replacement or joined[-1][2] or text[joined[-1][1] : start].strip(" \t")):
+            start = joined.pop()[0]
+        joined.append((start, end, replacement))
+    return joined
 
 
 def _with_gap(text: str, start: int, end: int, earliest: int) -> tuple[int, int]:
@@ -61,8 +71,9 @@ def _with_gap(text: str, start: int, end: int, earliest: int) -> tuple[int, int]
     while before > earliest and text[before - 1] in " \t":
         before -= 1
     if before == 0 or text[before - 1] == "\n":
+        line_end = after
         while after < len(text) and text[after] in "\r\n" and (before < 2 or text[before - 2] in "\r\n"):
             after += 1
-        if after == end:
-            after += len("\r\n") if text.startswith("\r\n", end) else text.startswith("\n", end)
+        if after == line_end:
+            after += len("\r\n") if text.startswith("\r\n", after) else text.startswith("\n", after)
     return before, after
