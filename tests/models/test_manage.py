@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from types import SimpleNamespace
 
 import platformdirs
@@ -9,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import assert_refused, run_tactful
+from tactful.cli.main import main
 from tactful.core.errors import BadInput, BadModel, ModelMissing
-from tactful.models import detoxify, discovery, gguf_header, installed, manage
+from tactful.models import detoxify, discovery, gedi, gguf_header, installed, manage
 from tactful.models.catalogue import BUILT_IN_SCORER, DEFAULT, EMBEDDER
 from tactful.models.listing import list_models
 from tactful.store.profile import Profile
@@ -48,11 +50,33 @@ def test_removing_a_download_frees_its_files(ready_home, profile):
     assert [path.name for path in (ready_home / "models").iterdir()] == [EMBEDDER]
 
 
-@pytest.mark.parametrize("name", [DEFAULT, "nonsense", "..", ""])
+@pytest.mark.parametrize("name", [DEFAULT, "gedi", "detoxify", "nonsense", "..", ""])
 def test_removing_what_is_not_there_is_an_error(name, profile, home):
     with pytest.raises(ModelMissing, match="models list"):
         manage.remove(name, profile)
     assert (home / "profile.sqlite").exists()
+
+
+def test_an_installers_gedi_is_never_said_to_be_removed(profile, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(gedi, "_is_whole", lambda place: place.is_dir())
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(sys, "_MEIPASS", str(tmp_path / "app"), raising=False)
+    for place in (gedi.folder(), tmp_path / "app" / "models" / "gedi"):
+        for base in (gedi.SHIPPED_BASE, gedi.DISCRIMINATOR_BASE):
+            (place / base).mkdir(parents=True)
+    assert listed(profile, "gedi").origin == "download"
+    assert main(["models", "remove", "gedi"]) == 0
+    assert "installation stays" in capsys.readouterr().out
+    assert (listed(profile, "gedi").origin, listed(profile, "gedi").state) == ("built-in", "ready")
+    assert main(["models", "remove", "gedi"]) == 2
+    assert "part of this installation" in capsys.readouterr().err
+
+
+def test_removing_a_detoxify_whose_files_are_gone_returns_to_the_built_in_scorer(profile, home, capsys):
+    (home / "use-detoxify").touch()
+    assert main(["models", "remove", "detoxify"]) == 0
+    assert capsys.readouterr().out == "Removed detoxify.\n"
+    assert listed(profile, BUILT_IN_SCORER).in_use
 
 
 def test_names_never_collide_and_a_moved_file_is_mended_by_adding_it_again(profile, tiny_gguf, tmp_path):

@@ -79,7 +79,11 @@ def _add(arguments: argparse.Namespace, engine: Engine, report: Report) -> str:
 def _remove(arguments: argparse.Namespace, engine: Engine, report: Report) -> str:
     file = installed.local_files(engine.profile).get(arguments.name)
     manage.remove(arguments.name, engine.profile, report)
-    return f"Forgot {arguments.name}. Its file stays at {file}" if file else f"Removed {arguments.name}."
+    if file:
+        return f"Forgot {arguments.name}. Its file stays at {file}"
+    if _listed(arguments.name, engine).origin == "built-in":
+        return f"Removed your download of {arguments.name}. The copy that is part of this installation stays."
+    return f"Removed {arguments.name}."
 
 
 def _gpu_layers(arguments: argparse.Namespace, engine: Engine, report: Report) -> str:
@@ -98,9 +102,12 @@ def _import(arguments: argparse.Namespace, engine: Engine, report: Report) -> st
     return f"Imported {', '.join(upkeep.import_models(arguments.file, engine, report))}."
 
 
+def _listed(name: str, engine: Engine) -> Listed:
+    return next(model for model in list_models(engine.profile) if model.name == name)
+
+
 def _warn_if_large(name: str, engine: Engine) -> None:
-    model = next(model for model in list_models(engine.profile) if model.name == name)
-    if warning := memory_warning(name, model.disk_bytes):
+    if warning := memory_warning(name, _listed(name, engine).disk_bytes):
         print(f"Warning: {warning}", file=sys.stderr)
 
 

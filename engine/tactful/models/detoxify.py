@@ -79,13 +79,14 @@ def prepare(report: Report = quiet) -> None:
     shutil.rmtree(_downloads())
 
 
-def remove() -> None:
+def remove() -> bool:
     import shutil
 
+    was_chosen, places = is_chosen(), [place for place in (folder(), _downloads()) if place.exists()]
     choose(False)
-    for place in (folder(), _downloads()):
-        if place.exists():
-            shutil.rmtree(place)
+    for place in places:
+        shutil.rmtree(place)
+    return was_chosen or bool(places)
 
 
 def choose(chosen: bool) -> None:

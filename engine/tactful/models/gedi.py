@@ -123,8 +123,10 @@ def download(name: str, report: Report = quiet) -> None:
     (place / "config.json").write_text(json.dumps({"model_type": "gpt2", **shape}), encoding="utf-8")
 
 
-def remove() -> None:
-    shutil.rmtree(folder(), ignore_errors=True)
+def remove() -> bool:
+    if was_there := folder().exists():
+        shutil.rmtree(folder())
+    return was_there
 
 
 def load(report: Report = quiet) -> Generator:

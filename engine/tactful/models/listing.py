@@ -126,6 +126,7 @@ def _from_extra(name: str) -> Listed:
         role="scorer" if name == DETOXIFY else "replies",
         state="ready" if is_prepared else "absent",
         in_use=name == DETOXIFY and detoxify.is_chosen(),
+        origin="download" if module.prepared_folder() == module.folder() else "built-in",
         download_bytes=download,
         disk_bytes=size,
         memory_bytes=memory_needed(size if name == DETOXIFY else _UNPACKED * size),

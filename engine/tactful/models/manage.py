@@ -59,7 +59,8 @@ def remove(name: str, profile: Profile, report: Report = quiet) -> None:
         _save_files(files, profile)
     elif name in EXTRAS:
         with locked(name, report):
-            EXTRAS[name].module.remove()
+            if not EXTRAS[name].module.remove():
+                raise _nothing_to_remove(name, is_built_in=EXTRAS[name].module.is_prepared())
     elif name in catalogue.entries():
         with locked(name, report):
             if not (prepared.places(name)[0].exists() or prepared.workbench(name).exists()):
