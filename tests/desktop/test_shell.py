@@ -14,10 +14,12 @@ from tactful.core.checks import Finding
 from tactful.core.errors import BadInput, WorkerFailed
 from tactful.core.generation import Example
 from tactful.scoring.policy import LISTED_TERM, REASONS
+from tactful.store import queue
 from tactful_desktop.pages.write.findings import FindingCard
 from tactful_desktop.shell import hotkey
 from tactful_desktop.shell.application import install_translations
 from tactful_desktop.shell.dialogs import IgnoredDialog
+from tactful_desktop.shell.erasing import erase_stored_text
 from tactful_desktop.shell.pages import PAGES
 from tactful_desktop.shell.shell import Shell
 from tactful_desktop.widgets import keys, reasons
@@ -149,6 +151,13 @@ def test_erasing_leaves_no_text_on_the_disk_or_in_the_window(shell, bridge, summ
     shell.shut_down()
     bridge.close()
     assert holders() == []
+
+
+def test_erasing_finds_the_queues_wherever_the_store_keeps_them(bridge, monkeypatch):
+    monkeypatch.setattr(queue, "FOLDER_NAME", "elsewhere")
+    path = queue.create_queue("Zebra")
+    erase_stored_text(bridge.profile)
+    assert not path.exists()
 
 
 def test_ignored_wording_can_be_flagged_again(bridge, show):
