@@ -92,6 +92,22 @@ def test_a_file_in_another_encoding_is_imported_and_exported(page, wait, tmp_pat
     assert read_pairs(target) == [Example(f"Café {RUDE}", CIVIL, source="file")]
 
 
+def test_an_export_gets_the_chosen_kinds_suffix_and_asks_before_it_replaces(
+    page, bridge, wait, tmp_path, monkeypatch, answer_dialog
+):
+    bridge.profile.change_examples([Example(RUDE, CIVIL, source="mine")])
+    target = tmp_path / "team.jsonl"
+    target.write_text("Precious")
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "team"), "JSON Lines (*.jsonl)"))
+    answer_dialog("Cancel")
+    page.export_button.click()
+    assert not page.progress.busy
+    answer_dialog("Replace")
+    page.export_button.click()
+    wait(page.banner.text)
+    assert read_pairs(target) == [Example(RUDE, CIVIL, source="file")]
+
+
 def test_a_pack_is_downloaded_only_once_its_licence_is_accepted(server, bridge, show, wait, answer_dialog, monkeypatch):
     content = server.files["train.csv"] = f'Context,Utterance,Paraphrase\nHi.,{RUDE},"{CIVIL}"\n'.encode()
     pack = replace(PACKS[1], file=RemoteFile(f"{server.url}/train.csv", 0, sha256(content)))

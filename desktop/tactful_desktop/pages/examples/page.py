@@ -17,7 +17,7 @@ from tactful.worker import upkeep
 from tactful.worker.child import Job as Work
 from tactful_desktop.bridge import Bridge, Job
 from tactful_desktop.pages.examples.browser import Browser
-from tactful_desktop.widgets import plain
+from tactful_desktop.widgets import plain, saving
 from tactful_desktop.widgets.banner import Banner
 from tactful_desktop.widgets.listing import Choice, Group, Shown, scrolling
 from tactful_desktop.widgets.progress import DelayedProgress
@@ -95,13 +95,11 @@ class ExamplesPage(QWidget):
             self._import(path, encoding)
 
     def _export(self) -> None:
-        kinds = self.tr("CSV (*.csv);;Excel (*.xlsx);;JSON Lines (*.jsonl)")
-        suggested = str(Path.home() / "tactful-examples.csv")
-        if chosen := QFileDialog.getSaveFileName(self, self.tr("Export examples"), suggested, kinds)[0]:
+        if target := saving.ask_target(self, self.tr("Export examples"), Path.home() / "tactful-examples"):
             done = self.tr("Exported {0} to {1}.")
-            work = partial(upkeep.export_examples, Path(chosen), self.browser.source.currentData())
+            work = partial(upkeep.export_examples, target, self.browser.source.currentData())
             self._run(
-                work, self.tr("Exporting"), lambda n: self.banner.show_note(done.format(manage.counted(n), chosen))
+                work, self.tr("Exporting"), lambda n: self.banner.show_note(done.format(manage.counted(n), target))
             )
 
     def _install(self, pack: Pack) -> None:

@@ -1,6 +1,5 @@
 """Choosing files to import or export, and saying how that went."""
 
-import re
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from tactful.moderation.importing import Tally
 from tactful.worker import queue_jobs
 from tactful_desktop.bridge import Bridge
 from tactful_desktop.pages.queue.words import Words
-from tactful_desktop.widgets import plain
+from tactful_desktop.widgets import plain, saving
 from tactful_desktop.widgets.banner import Banner
 from tactful_desktop.widgets.progress import DelayedProgress
 
@@ -42,17 +41,10 @@ class Transfers(DelayedProgress):
         show(summary, (self.tr("Details"), lambda: plain.inform(self._page, added, "\n\n".join(lines[:30]))))
 
     def ask_export(self, queue: Path, wanted: Filter, name: str, is_report: bool = False) -> None:
-        kinds = self.tr("Web page (*.html)") if is_report else "CSV (*.csv);;Excel (*.xlsx);;JSON Lines (*.jsonl)"
-        suggested = str(self._folder / f"{queue.stem} {name}")
-        chosen, kind = QFileDialog.getSaveFileName(self._page, self.tr("Export"), suggested, kinds)
-        if not (target := self._remember(chosen)):
-            return
-        if target.suffix.lower() not in re.findall(r"\.\w+", kinds):
-            target = target.with_name(target.name + re.findall(r"\.\w+", kind or kinds)[0])
-            question = self.tr("Replace {0}?").format(target.name)
-            if target.exists() and not plain.confirm(self._page, question, "", self.tr("Replace")):
-                return
-        self._export(queue, wanted, target)
+        kinds = self.tr("Web page (*.html)") if is_report else saving.TABLES
+        if target := saving.ask_target(self._page, self.tr("Export"), self._folder / f"{queue.stem} {name}", kinds):
+            self._folder = target.parent
+            self._export(queue, wanted, target)
 
     def _export(self, queue: Path, wanted: Filter, target: Path) -> None:
         # The export has to hold every decision made before it.
