@@ -112,12 +112,21 @@ def require(*, compiler: bool, libraries: Sequence[Need] = (), programs: Sequenc
         if compiler and subprocess.run(["xcode-select", "-p"], capture_output=True, check=False).returncode:
             stop("Missing: a C++ compiler. Install it with: xcode-select --install")
     else:
-        missing = _missing_for_compiling() if compiler else []
+        missing = missing_for_compiling() if compiler else []
         missing += [need for need in libraries if not _loads(need.name)]
         missing += [need for need in programs if not shutil.which(need.name)]
         if missing:
             names = ", ".join(need.name for need in missing)
             stop(f"Missing: {names}.\nInstall with: {_install_command(missing)}")
+
+
+def missing_for_compiling() -> list[Need]:
+    present = {
+        COMPILER: any(map(shutil.which, [os.environ.get("CXX") or "c++", "g++", "clang++"])),
+        HEADERS: Path(sysconfig.get_path("include"), "Python.h").exists(),
+        VENV_MODULE: importlib.util.find_spec("ensurepip"),
+    }
+    return [need for need, found in present.items() if not found]
 
 
 def make_environment(folder: Path) -> Path:
@@ -162,8 +171,9 @@ def _install(extras: list[str]) -> None:
 
 
 def _fetch_models(project: str) -> None:
-    adapters = sorted((ROOT / "models" / "tactful_models" / "rewriter").glob("*"))
-    wanted = _fingerprint(project, os.environ.get("TACTFUL_HOME"), [path.stat().st_mtime for path in adapters])
+    shipped = ROOT / "models" / "tactful_models"
+    sources = sorted([*shipped.glob("catalogue.toml"), *shipped.glob("rewriter/*")])
+    wanted = _fingerprint(project, os.environ.get("TACTFUL_HOME"), [path.stat().st_mtime for path in sources])
     if _is_done("models", wanted):
         return
     # Checking works with no download, so a failure here, which `setup` explains, does not stop the command.
@@ -197,15 +207,6 @@ def _is_done(step: str, fingerprint: str) -> bool:
 
 def _mark_done(step: str, fingerprint: str) -> None:
     (VENV / f"{step}.done").write_text(fingerprint)
-
-
-def _missing_for_compiling() -> list[Need]:
-    present = {
-        COMPILER: any(map(shutil.which, [os.environ.get("CXX") or "c++", "g++", "clang++"])),
-        HEADERS: Path(sysconfig.get_path("include"), "Python.h").exists(),
-        VENV_MODULE: importlib.util.find_spec("ensurepip"),
-    }
-    return [need for need, found in present.items() if not found]
 
 
 def _loads(library: str) -> bool:

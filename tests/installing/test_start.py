@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -77,6 +78,30 @@ def test_it_installs_once_fetches_until_that_works_and_passes_arguments_on(clone
         broken = run_start(clone)
         assert (broken.returncode, broken.stdout) == (2, "")
         assert "The install failed" in broken.stderr
+
+
+def test_the_models_are_prepared_again_when_the_catalogue_changes(tmp_path, monkeypatch):
+    catalogue, setups = tmp_path / "models" / "tactful_models" / "catalogue.toml", []
+    for path in (catalogue, start.program(tmp_path / ".venv", "python")):
+        path.parent.mkdir(parents=True)
+        path.touch()
+    monkeypatch.setattr(start, "ROOT", tmp_path)
+    monkeypatch.setattr(start, "VENV", tmp_path / ".venv")
+    monkeypatch.setattr(subprocess, "call", lambda command, **options: setups.append(command) or 0)
+    for modified, count in ((1, 1), (1, 1), (2, 2)):
+        os.utime(catalogue, (modified, modified))
+        start._fetch_models("project")
+        assert len(setups) == count
+
+
+def test_ci_installs_pythons_headers_only_where_they_are_missing(tmp_path, monkeypatch, capsys):
+    [listing] = re.findall(r"packages=\$\(python3 -c '(.*?)'\)", (start.ROOT / ".ci" / "run").read_text(), re.DOTALL)
+    monkeypatch.setattr(start.sysconfig, "get_path", lambda name: tmp_path)
+    exec(listing, {})
+    assert start.HEADERS.apt in capsys.readouterr().out.split()
+    (tmp_path / "Python.h").touch()
+    exec(listing, {})
+    assert start.HEADERS.apt not in capsys.readouterr().out.split()
 
 
 def test_a_folder_that_is_not_an_environment_is_left_alone(clone):
