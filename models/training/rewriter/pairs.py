@@ -48,6 +48,21 @@ def implied_pairs() -> list[Example]:
     ]
 
 
+def mending_pairs() -> list[Example]:
+    """Written against the faults of the first two stages: lost words, holes, and sarcasm taken literally."""
+    kinds: dict[str, tuple[Style, str]] = {
+        "light": ("light", "own"),
+        "polite": ("polite", "own"),
+        "formal": ("polite", "formal"),
+    }
+    return [
+        Example(row["text"], row[column], row.get("context", ""), *kinds[column])
+        for row in own_data.read("mending")
+        for column in kinds.keys() & row.keys()
+        if not own_data.is_for_tuning(row["text"])
+    ]
+
+
 def paradetox_pairs(data: Path, count: int) -> list[Example]:
     """One rewrite for each sentence. Many of the crowd's merely delete a word and leave a hole; those are dropped."""
     rewrites = defaultdict(list)

@@ -24,7 +24,7 @@ import tactful_models
 from tactful.core.generation import Example
 from tactful.engine import Engine
 from training.precision import ATTENTION, HAS_BFLOAT16, mixed_precision
-from training.rewriter.pairs import implied_pairs, own_pairs, paradetox_pairs
+from training.rewriter.pairs import implied_pairs, mending_pairs, own_pairs, paradetox_pairs
 from training.rewriter.runs import Run, batches, packed_runs
 
 BASE = "HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -36,19 +36,21 @@ MODULES = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down
 # Layers below the first adapted one need no backward pass.
 LAYERS = list(range(12, 32))
 PARADETOX_PAIRS = 1500
-RATE = 6e-4
 # The first stage reads this many batches of all kinds. The second reads the rest, among pairs of implied rudeness.
-FIRST_STAGE = 280
+# The third reads the mending pairs, and some batches of all kinds again so that replies are not forgotten.
+FIRST_STAGE, REPEATED = 280, 45
+RATES = (6e-4, 6e-4, 5e-4)
 
 
 def base_file(name: str) -> Path:
     return Path(hf_hub_download(BASE, name, revision=REVISION))
 
 
-def training_batches(data: Path, run: Path) -> list[list[Run]]:
+def stages(data: Path, run: Path) -> list[list[list[Run]]]:
     general = _batches_of(lambda: [*own_pairs(), *paradetox_pairs(data, PARADETOX_PAIRS)], run / "general.pickle")
     second = general[FIRST_STAGE:] + _batches_of(implied_pairs, run / "implied.pickle")
-    return general[:FIRST_STAGE] + random.Random(0).sample(second, len(second))
+    third = general[:REPEATED] + _batches_of(mending_pairs, run / "mending.pickle")
+    return [general[:FIRST_STAGE], *(random.Random(0).sample(stage, len(stage)) for stage in (second, third))]
 
 
 def _batches_of(pairs: Callable[[], list[Example]], cache: Path) -> list[list[Run]]:
@@ -59,10 +61,13 @@ def _batches_of(pairs: Callable[[], list[Example]], cache: Path) -> list[list[Ru
     return list(pickle.loads(cache.read_bytes()))
 
 
-def rate_share(step: int, steps: int) -> float:
-    """Each stage warms up and cools down."""
-    start, end = (0, FIRST_STAGE) if step < FIRST_STAGE else (FIRST_STAGE, steps)
-    return min((step - start + 1) / 15, 1, 1.4 * (end - step) / (end - start))
+def schedule(data: Path, run: Path) -> list[tuple[list[Run], float]]:
+    """Each step's batch and learning rate. Each stage warms up and cools down."""
+    return [
+        (batch, rate * min((step + 1) / 15, 1, 1.4 * (len(stage) - step) / len(stage)))
+        for stage, rate in zip(stages(data, run), RATES, strict=True)
+        for step, batch in enumerate(stage)
+    ]
 
 
 def adapted_model() -> Any:
@@ -101,20 +106,20 @@ def train(data: Path, run: Path) -> None:
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     run.mkdir(parents=True, exist_ok=True)
-    groups, model = training_batches(data, run), adapted_model()
+    plan, model = schedule(data, run), adapted_model()
     trained = [weight for weight in model.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(trained, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-    checkpoint, first, steps = run / "checkpoint.pt", 0, len(groups)
+    checkpoint, first, steps = run / "checkpoint.pt", 0, len(plan)
     if checkpoint.exists():
         saved = torch.load(checkpoint)
         set_peft_model_state_dict(model, saved["adapter"])
         optimizer.load_state_dict(saved["optimizer"])
         first = saved["step"] + 1
-    print("tokens", sum(len(one.tokens) for group in groups for one in group), flush=True)
+    print("tokens", sum(len(one.tokens) for batch, _ in plan for one in batch), flush=True)
     started, smoothed = time.monotonic(), 0.0
     for step in range(first, steps):
-        optimizer.param_groups[0]["lr"] = RATE * rate_share(step, steps)
-        loss = mean_loss(model, groups[step])
+        batch, optimizer.param_groups[0]["lr"] = plan[step]
+        loss = mean_loss(model, batch)
         torch.autograd.backward(loss)
         torch.nn.utils.clip_grad_norm_(trained, 1.0)
         optimizer.step()
