@@ -12,7 +12,7 @@ def erase_stored_text(profile: Profile) -> None:
     profile.set_setting("queue", None)
     profile.erase_text()
     # An index holds no words, but its vectors were made from them.
-    for folder in (folders.data() / queue.FOLDER_NAME, folders.data() / "bench-home", folders.indexes()):
+    for folder in (folders.data() / queue.FOLDER_NAME, folders.bench_home(), folders.indexes()):
         if folder.exists():
             shutil.rmtree(folder)
     for damaged in folders.data().glob("*.damaged-*"):

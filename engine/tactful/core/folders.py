@@ -25,6 +25,11 @@ def indexes() -> Path:
     return _private(cache() / "indexes")
 
 
+def bench_home() -> Path:
+    """On the models' own disk, where they can be linked. It exists only during a bench, or after one was killed."""
+    return data() / "bench-home"
+
+
 def locations() -> tuple[Path, Path]:
     """Where the data and the cache belong, without making either folder."""
     if home := _home():

@@ -38,8 +38,7 @@ class Bench:
 @contextlib.contextmanager
 def borrowed_home(report: Report) -> Iterator[None]:
     """A new user with this one's models, so that no draft, example or queue is touched or changes a figure."""
-    # On the models' own disk, where they can be linked.
-    home = folders.data() / "bench-home"
+    home = folders.bench_home()
     with locked("bench", report), contextlib.ExitStack() as stack:
         shutil.rmtree(home, ignore_errors=True)
         home.mkdir(mode=0o700)
