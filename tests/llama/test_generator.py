@@ -7,6 +7,7 @@ from tactful.core.generation import Example, Request
 from tactful.core.progress import quiet
 from tactful.runtimes.llama import prompts
 from tactful.runtimes.llama.generator import ON_CPU, LlamaGenerator
+from tactful.runtimes.llama.leanings import Leanings
 from tactful.runtimes.llama.native import supports_gpu
 
 EXAMPLES = (Example("Shut the damn door.", "Shut the door."), Example("What a crappy day.", "What a bad day."))
@@ -55,6 +56,15 @@ def test_a_banned_word_is_never_written(generator):
     banned = texts(generator, replace(REQUEST, banned_words=("printer",), count=3))
     assert banned
     assert not any("printer" in text.lower().split() for text in banned)
+
+
+def test_a_kept_word_is_leant_towards_until_it_is_written(generator):
+    model = generator._model
+    leanings = Leanings(model, replace(REQUEST, kept_words=("Printer", "paper")))
+    printer, paper = (model.tokenize(word)[0] for word in (" printer", " paper"))
+    assert leanings.after([])[printer] == leanings.after([])[paper] > 0
+    assert printer not in leanings.after([printer])
+    assert paper in leanings.after([printer])
 
 
 def test_forks_differ_from_the_best_and_from_each_other(generator):

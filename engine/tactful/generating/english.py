@@ -44,10 +44,10 @@ def in_typography_of(text: str, source: str) -> str:
     if source[-1:] in (".", "!", "?") and text[-1:].isalnum():
         # Or it would run on into the next sentence.
         text += source[-1] if words(text)[:1] == words(source)[:1] else "."
-    if not _QUOTE.search(text) and not _QUOTE.search(source[1:-1]):
+    if not _QUOTE.search(text[1:-1]) and not _QUOTE.search(source[1:-1]):
         # The other mark of the pair may stand in another sentence.
         opening, closing = (mark if _QUOTE.match(mark) else "" for mark in (source[:1], source[-1:]))
-        text = f"{opening}{text}{closing}"
+        text = opening + text.strip('"“”') + closing
     if "’" in source and "'" not in source:
         text = text.replace("'", "’")
     return with_right_articles(text, source)

@@ -19,6 +19,8 @@ from tactful.text.words import stem, stems, words
 _SPARE_CANDIDATES = 4
 _FLUENCY_WEIGHT = 1.0
 _STRAIN_WEIGHT, _CLOSE_RIVAL = 0.3, 0.25
+# Padding with stock phrases also reads easily, so reading better earns only so much.
+_MOST_STRAIN_GAIN = 0.7
 _OTHER_STYLE_COST = 0.3
 # For each word. A team's own phrase would otherwise lose to a commoner one, which reads more easily.
 _OWN_WORDING_WORTH = 0.5
@@ -60,7 +62,7 @@ class Mender:
             return rival
         if self._first_strain is None:
             self._first_strain = generator.strain(self._found[0].text, self._report)
-        gain = self._first_strain - generator.strain(rival.text, self._report)
+        gain = min(self._first_strain - generator.strain(rival.text, self._report), _MOST_STRAIN_GAIN)
         return replace(rival, merit=rival.merit + _STRAIN_WEIGHT * gain)
 
     def _requests(self) -> Iterator[Request]:
@@ -72,6 +74,7 @@ class Mender:
             examples=self.examples,
             banned_words=(*self._source.hurtful_words, *framing_words(self._source)),
             favoured_words=_own_wording(self.examples),
+            kept_words=self._source.weighty_words,
             count=options.count + len(options.exclude) + _SPARE_CANDIDATES,
             wanted=options.count,
             seed=options.seed,

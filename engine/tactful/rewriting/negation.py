@@ -6,6 +6,7 @@ from tactful.core.checks import Span
 from tactful.rewriting.source import Source
 from tactful.text.edits import apply_edits
 from tactful.text.words import stem, words
+from tactful_resources import word_list
 
 _CLAUSE_BREAK = re.compile(r"[,;:.!?()]+(?:\s|$)|\s[-–—]+\s|\b(?:but|and|so|because|if|when|unless|until)\b", re.I)
 _NEGATOR = re.compile(
@@ -21,7 +22,7 @@ _SOFT_NEGATOR = re.compile(
 # "Only a fool would merge it" and "who cares" deny without a negator.
 _IMPLIED_DENIAL = re.compile(r"\b(?:only|who|why|what kind|how|as if|like i|as though|if you think|before)\b", re.I)
 _RHETORICAL = re.compile(
-    r"\b(?:why (?:\w+ ){0,2}(?:not|\w+n't)|(?:ca|could|do|did|have|are)n't you|or not|\w+n't (?:it|you|they)\?"
+    r"\b(?:why (?:\w+ ){0,2}(?:not|\w+n't)|(?:ca|could|do|did|have|are|were)n't you|or not|\w+n't (?:it|you|they)\?"
     r"|not (?:that |so )?(?:hard|difficult|rocket science|complicated)|no (?:offen[cs]e|wonder|kidding|doubt)|oh no"
     r"|(?:can|do) you not|nothing but|it's not like|if you (?:had|were|did|have)n't|can't believe)",
     re.IGNORECASE,
@@ -38,8 +39,11 @@ _REQUEST = re.compile(r"\b(?:please|(?:could|can|would) you|if you could)\b", re
 _FOLLY = re.compile(r"\b(?:only (?:[\w-]+ ){1,5}(?:would|could)|you'd have to be (?:[\w-]+ ){1,4}to) (\w+)", re.I)
 _OBJECTION = re.compile(r"too|bad|poor|against|why|(?:mistak|risk|danger|concern|worr|problem|harm|reconsider)\w*")
 # "If you had listened, we wouldn't be late" says that we are.
-_COUNTERFACTUAL = re.compile(r"\b(?:if|had)\b.*\bwould(?:n['’]t| not) (?:be |have )?(\w+)", re.IGNORECASE)
-_PRAISE = {"smart", "clever", "intelligent", "brilliant", "wise", "competent", "great"}
+_UNMET_CONDITION = re.compile(
+    r"(?<!even )\bif (?!i were you)(?:.*\bwould|\w+'d|\w+ (?:had|did|\w+ed\b))|\bhad\b.*\bwould", re.IGNORECASE
+)
+_OUTCOME = re.compile(r"\bwould(?:n't| not) (?:be |have to |have (?:been )?|(?=need))(?!surprised|shocked)(\w+)", re.I)
+_PRAISE = word_list("praise")
 _SWORN_NOTHING = re.compile(
     r"\b(?:(?:fuck|bugger|sod|damn)[ -]all(?! (?:of|th\w+|you\w*|y'all)\b)|(?:jack|diddly)[ -]?(?:shit|squat))\b", re.I
 )
@@ -57,6 +61,14 @@ def flips_negation(source: Source, rewrite: str) -> bool:
         return True
     may_imply = bool(source.clauses or _IMPLIED_DENIAL.search(source.text)) and source.label != "obscene"
     return _drops(before, after, bool(source.clauses)) or (not may_imply and _drops(after, before, False))
+
+
+def adds_praise(source: Source, rewrite: str) -> bool:
+    """Swearing can be meant as praise, but more often the model has only picked the pleasantest word that fits."""
+    said = words(rewrite)
+    is_new = not _PRAISE.isdisjoint(set(said) - set(words(source.text)))
+    is_wish = "would" in said or bool(_REQUEST.search(rewrite))
+    return is_new and bool(source.marks) and not is_wish and not any(map(_denies, said))
 
 
 def framing_words(source: Source) -> tuple[str, ...]:
@@ -81,8 +93,16 @@ def _condones_the_folly(source: Source, rewrite: str) -> bool:
 
 
 def _denies_what_happened(source: str, rewrite: str) -> bool:
-    real = _COUNTERFACTUAL.search(source)
-    return bool(real and re.search(rf"(?<!would)(?:n['’]t| not) (?:be |been |have )?{real[1]}\b", rewrite, re.I))
+    real, denial = _real_outcome(_plain(source)), "(?:(?<!would)(?:n't| not)|would)"
+    return bool(real and re.search(rf"{denial} (?:be |been |have |to )*{real[1]}\b", _plain(rewrite), re.I))
+
+
+def _real_outcome(text: str) -> re.Match[str] | None:
+    return _OUTCOME.search(text) if _UNMET_CONDITION.search(text) else None
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"n ?['’] ?t\b", "n't", text).replace("’", "'")
 
 
 def _repeats_denied(before: list[list[str]], after: list[list[str]]) -> bool:
@@ -95,7 +115,7 @@ def _turns_to_praise(source: Source, rewrite: str) -> bool:
     """Kept from "incompetence" or "dumb", the model may write the opposite."""
     added = set(words(rewrite)) - set(words(source.text))
     opposites = {re.sub("^(?:in|un|ir|il|dis)", "", word.lower()) for word in source.hurtful_words}
-    return bool(added & (opposites | (_PRAISE if source.label != "obscene" else set())))
+    return bool(added & opposites) or (source.label != "obscene" and adds_praise(source, rewrite))
 
 
 def _denies(word: str) -> bool:
@@ -121,7 +141,10 @@ def _masked(source: Source) -> str:
 
 
 def _clauses(text: str) -> list[list[str]]:
-    return [words(clause) for clause in _CLAUSE_BREAK.split(_RHETORICAL.sub(" ", text.replace("’", "'")))]
+    text = _plain(text)
+    if real := _real_outcome(text):
+        text = text.replace(real[0], real[1])
+    return [words(clause) for clause in _CLAUSE_BREAK.split(_RHETORICAL.sub(" ", text))]
 
 
 def _drops(denying: list[list[str]], other: list[list[str]], may_become_request: bool) -> bool:

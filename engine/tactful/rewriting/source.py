@@ -10,6 +10,7 @@ from tactful.text.protected import inline_spans
 from tactful.text.words import FUNCTION_WORDS, WORD, stem, stems, words
 
 LABELS_BY_GRAVITY = ("threat", "identity_attack", "insult", "toxicity", "rudeness", "obscene")
+_WEIGHTY = 0.25
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,11 @@ class Source:
                 weight = lexicon().weight(root) ** 2 * (0.4 if any(map(span.overlaps, self.clauses)) else 1)
                 weights[root] = max(weight, weights.get(root, 0))
         return weights
+
+    @cached_property
+    def weighty_words(self) -> tuple[str, ...]:
+        weighty = (word for word in WORD.findall(self.unmarked) if self.substance.get(stem(word), 0) >= _WEIGHTY)
+        return tuple(dict.fromkeys(weighty))
 
     @cached_property
     def is_bare_abuse(self) -> bool:

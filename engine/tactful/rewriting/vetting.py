@@ -10,7 +10,7 @@ from tactful.generating.english import is_broken
 from tactful.generating.loop import Toolkit
 from tactful.rewriting.facts import changed_facts
 from tactful.rewriting.lexicon import lexicon
-from tactful.rewriting.negation import flips_negation
+from tactful.rewriting.negation import adds_praise, flips_negation
 from tactful.rewriting.roles import swaps_roles
 from tactful.rewriting.source import Source
 from tactful.text.refusals import is_refusal
@@ -19,6 +19,8 @@ from tactful.text.words import stem, stems, words
 # The share of the point's words that a rewrite must keep, and the share below which it is doubtful.
 _RETENTION: dict[Style, tuple[float, float]] = {"light": (0.4, 0.7), "polite": (0.2, 0.5)}
 _LEAST_SIMILARITY = 0.35
+# A harsh subject raises the scores too, and a light rewrite must not lose its subject to lower them.
+_EDGE_COST: dict[Style, float] = {"light": 0.6, "polite": 0.8}
 
 
 class Verdict(NamedTuple):
@@ -77,14 +79,15 @@ class Vetter:
             return None
         doubts = [
             retention < _RETENTION[style][1],
-            scorer.judge(text, assessment, Policy("high", self._policy.ignored)).flagged,
+            adds_praise(source, text),
             self._keeps_rude_clause(text),
             source.label in (None, "obscene") and "?" in source.text and "?" not in text,
             len(self._foreign(text, examples)) > 1,
         ]
-        edge = check.scores["toxicity"] + check.scores["rudeness"]
+        is_edgy = scorer.judge(text, assessment, Policy("high", self._policy.ignored)).flagged
+        edge = _EDGE_COST[style] * (check.scores["toxicity"] + check.scores["rudeness"] + 0.4 * is_edgy)
         merit = similarity + retention - edge - 0.1 * len(self._foreign(text, examples)) - 0.4 * sum(doubts)
-        return Verdict(check.scores, round(max(0.0, min(1.0, similarity)), 4), merit, any(doubts))
+        return Verdict(check.scores, round(max(0.0, min(1.0, similarity)), 4), merit, is_edgy or any(doubts))
 
     def retention(self, text: str) -> float:
         """Losing the only weighty word of a short passage is not yet losing all."""
@@ -101,7 +104,9 @@ class Vetter:
         """An unknown word that looks like one of the writer's is a miscopy, or a way round a ban."""
         root = stem(word)
         is_known = not root or root in self._known or lexicon().has(root) or self._tools.scorer.knows(word)
-        return is_known or not difflib.get_close_matches(word, words(self._source.text), cutoff=0.65)
+        written = words(self._source.text)
+        is_inflected = word.removesuffix("ing") in written
+        return is_known or is_inflected or not difflib.get_close_matches(word, written, cutoff=0.65)
 
     def _keeps_rude_clause(self, text: str) -> bool:
         source, kept = self._source, " ".join(words(text))

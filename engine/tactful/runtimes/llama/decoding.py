@@ -9,6 +9,7 @@ import numpy as np
 from tactful.core.generation import Candidate
 from tactful.core.progress import Report
 from tactful.runtimes.bans import Bans
+from tactful.runtimes.llama.leanings import Leanings
 from tactful.runtimes.llama.native import MOST_OUTPUTS, Line, Logits, Session
 from tactful.runtimes.llama.speculation import guess_next
 
@@ -17,7 +18,6 @@ _WORST_FORK = 6.0
 # An early fork leads to a rewrite that really differs; a late one swaps a word.
 _LATENESS_COST = 0.06
 _FORKS_PER_STEP = 4
-_FAVOUR = 3.0
 _TEMPERATURE = 0.6
 _LEAST_SHARE_OF_BEST = 0.15
 
@@ -36,11 +36,11 @@ class Decoder:
     # The tokens that the answer is likely to copy.
     draft: list[int]
     bans: Bans
+    leanings: Leanings
     longest: int
     report: Report
     # With none, the most likely token is taken.
     chance: np.random.Generator | None = None
-    favoured: frozenset[int] = frozenset()
 
     def __post_init__(self) -> None:
         self._best = Branch()
@@ -94,7 +94,8 @@ class Decoder:
 
     def _extend(self, branch: Branch, logits: Logits) -> int:
         logits[self.bans.after(branch.tokens)] = -np.inf
-        logits[list(self.favoured.difference(branch.tokens))] += _FAVOUR
+        for wanted, gain in self.leanings.after(branch.tokens).items():
+            logits[wanted] += gain
         logits -= logits.max()
         logits -= np.log(np.exp(logits).sum())
         token = int(logits.argmax()) if self.chance is None else _sample(logits, self.chance)
