@@ -27,6 +27,8 @@ AGREEING = _any_of(rf"""
     deserves? (?:it|what)\b|^if (?:you(?:'re| are)|it turns out|this is true)\b|earn (?:it|respect)\b
     (?<!nobody )(?<!no one )(?<!not )(?<!n't )deserves? to (?:die|suffer|be (?!treated|respect|safe|heard|seen|loved))
     (?<!nobody )(?<!no one )should (?:all )?(?:be (?:deport|kill|punish|lock|ashamed|remov|sent|kept)|leave|go )
+    no (?:reason|need|right) to (?:be|feel|get) (?:offended|upset|hurt)
+    (?:don't|not) take (?:it|this) (?:\w+ )?(?:serious|personal)ly
     not (?:racist|sexist|hateful|offensive|harmful|an insult|a slur)\b|sorry (?:that )?you(?:'re| are| have| had| were)
 """)
 ATTACKING = _any_of(rf"""
