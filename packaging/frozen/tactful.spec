@@ -22,8 +22,8 @@ analysis = Analysis(
     datas=contents.data(flavour),
     hookspath=[str(PACKAGING / "frozen" / "hooks")],
 )
-analysis.binaries = contents.without_torch_tests(analysis.binaries) + contents.libraries_left_to_the_system()
-analysis.datas = contents.without_torch_tests(analysis.datas)
+analysis.binaries = contents.needed(analysis.binaries) + contents.libraries_left_to_the_system()
+analysis.datas = contents.needed(analysis.datas)
 licences.gather([*analysis.pure, *analysis.binaries], flavour.licences)
 analysis.datas += Tree(str(flavour.licences), prefix="licences")
 modules = PYZ(analysis.pure)

@@ -24,6 +24,8 @@ _GEDI = ("torch", "transformers")
 _DOWNLOADERS = ("hf_xet", "kernels")
 # 130 MB of C++ tests and tools. PyTorch will not import without its shared-memory manager.
 _TORCH_TESTS = re.compile(r"torch/(test/|bin/(?!torch_shm_manager))")
+# PyTorch names these, so PyInstaller copies them from any building machine that has a GPU toolkit.
+_GPU_RUNTIMES = re.compile(r"lib(cuda|cudart|cublas|cudnn|nvrtc|nvidia-ml|amdhip64|amd_smi|hiprtc)\.so")
 # The wheel holds each library three times over, where links once were.
 _LLAMA_LIBRARY = re.compile(r"(lib)?(llama|ggml-cpu-\w+)\.(so|dylib)|.*\.dll")
 # Qt is linked to these, and PyInstaller expects the system to have them.
@@ -40,8 +42,9 @@ def excluded_modules(flavour: Flavour) -> list[str]:
     return [*_DEVELOPMENT, *_DOWNLOADERS, *(() if flavour.full else _GEDI)]
 
 
-def without_torch_tests(files: Iterable[Listed]) -> list[Listed]:
-    return [file for file in files if not _TORCH_TESTS.match(Path(file[0]).as_posix())]
+def needed(files: Iterable[Listed]) -> list[Listed]:
+    unneeded = (_TORCH_TESTS, _GPU_RUNTIMES)
+    return [file for file in files if not any(kind.match(Path(file[0]).as_posix()) for kind in unneeded)]
 
 
 def libraries() -> list[Placed]:

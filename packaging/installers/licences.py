@@ -73,7 +73,10 @@ def _copy_debian(files: list[Path], folder: Path) -> list[str]:
 def _debian_owner(path: Path) -> str:
     # dpkg knows a library as under /lib or under /usr/lib, which are one folder.
     pattern = "*" + os.path.realpath(path).removeprefix("/usr")
-    return subprocess.check_output(["dpkg-query", "--search", pattern], text=True).partition(":")[0]
+    found = subprocess.run(["dpkg-query", "--search", pattern], capture_output=True, text=True, check=False)
+    if found.returncode:
+        sys.exit(f"{path} is bundled but is in no package, so its licence is unknown. Leave it out in contents.py.")
+    return found.stdout.partition(":")[0]
 
 
 def _python_licence() -> Path:
