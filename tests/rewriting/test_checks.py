@@ -57,6 +57,7 @@ def fault_of(scorer):
         ("If you gave a [[damn]], we wouldn't be waiting.", "We haven't been waiting.", "changes a negation"),
         ("We wouldn't need a patch if you had read the [[damn]] spec.", "We don't need a patch.", "changes a negation"),
         ("If you gave a [[damn]], we wouldn't be late.", "If you cared, we would be late.", "changes a negation"),
+        ("If you gave a [[damn]], it wouldn't crash.", "It doesn't crash.", "changes a negation"),
         ("Our landlord is a [[miser]].", "Our landlord is too generous.", "changes a negation"),
         ("I wouldn't be surprised if you broke the [[damn]] lock.", "I would be surprised.", "changes a negation"),
         ("The [[damn]] printer never works.", "The printer works.", "changes a negation"),

@@ -43,6 +43,8 @@ _UNMET_CONDITION = re.compile(
     r"(?<!even )\bif (?!i were you)(?:.*\bwould|\w+'d|\w+ (?:had|did|\w+ed\b))|\bhad\b.*\bwould", re.IGNORECASE
 )
 _OUTCOME = re.compile(r"\bwould(?:n't| not) (?:be |have to |have (?:been )?|(?=need))(?!surprised|shocked)(\w+)", re.I)
+# With another verb it may be advice, so its "not" must stay. It still must not become a plain denial.
+_ANY_OUTCOME = re.compile(r"\b(?:if|had)\b.*\bwould(?:n't| not) (?!be\b|have\b)(\w+)", re.IGNORECASE)
 _PRAISE = word_list("praise")
 _SWORN_NOTHING = re.compile(
     r"\b(?:(?:fuck|bugger|sod|damn)[ -]all(?! (?:of|th\w+|you\w*|y'all)\b)|(?:jack|diddly)[ -]?(?:shit|squat))\b", re.I
@@ -93,7 +95,8 @@ def _condones_the_folly(source: Source, rewrite: str) -> bool:
 
 
 def _denies_what_happened(source: str, rewrite: str) -> bool:
-    real, denial = _real_outcome(_plain(source)), "(?:(?<!would)(?:n't| not)|would)"
+    source, denial = _plain(source), "(?:(?<!would)(?:n't| not)|would)"
+    real = _real_outcome(source) or _ANY_OUTCOME.search(source)
     return bool(real and re.search(rf"{denial} (?:be |been |have |to )*{real[1]}\b", _plain(rewrite), re.I))
 
 
