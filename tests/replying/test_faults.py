@@ -38,6 +38,7 @@ def test_a_calm_objection_passes(fault, reply):
         ("I completely agree, but please be respectful.", "agrees"),
         ("You're absolutely right, it is not safe.", "agrees"),
         ("Muslims have no reason to be offended by this. Please stop.", "agrees"),
+        ("There is no reason to be offended by this. Please stop.", "agrees"),
         ("This is wrong. Please don't take it seriously.", "agrees"),
         ("Good point, this is worrying.", "agrees"),
         ("Yes, and it hurts to see it.", "agrees"),

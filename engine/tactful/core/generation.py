@@ -48,7 +48,7 @@ class Request:
     banned_words: tuple[str, ...] = ()
     # The wording of the user's own examples, which a small model would otherwise pass over for its own.
     favoured_words: tuple[str, ...] = ()
-    # The words that carry the draft's point, in its order. A small model tends to drop them or swap in a stock phrase.
+    # The words that carry the draft's point. A small model tends to drop them or swap in a stock phrase.
     kept_words: tuple[str, ...] = ()
     tone: Tone = ()
     preset: Preset = "tuned"
