@@ -1,6 +1,8 @@
 """A community's rules and terms as one JSON file, to hand to a colleague or carry to another queue."""
 
 import json
+import re
+import unicodedata
 from pathlib import Path
 from typing import Any, get_args
 
@@ -8,13 +10,15 @@ from tactful.core.checks import Sensitivity
 from tactful.core.community import Community, Rule
 from tactful.core.errors import BadInput
 from tactful.core.queues import SANCTIONS, TERM_GROUPS
-from tactful.files.rows import valid
+from tactful.files.rows import as_text, plain_name, valid
 from tactful.files.writers import require_writable, whole_file
+from tactful.moderation.reading import tidy
 
 _MARK, _VERSION = "tactful_rules", 1
 _LARGEST = 5_000_000
 _KINDS: dict[type, str] = {list: "a list", dict: "an object", str: "a text"}
 _GROUPS = {group.name.lower(): group for group in TERM_GROUPS}
+_CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")
 
 
 def write_rules(path: Path, community: Community) -> None:
@@ -37,35 +41,50 @@ def read_rules(path: Path) -> Community:
         raise BadInput(f"{path.name} is over {_LARGEST // 10**6} MB, so it is no file of rules. Choose another.")
     try:
         content = json.loads(path.read_bytes())
+    except UnicodeDecodeError:
+        raise BadInput(f"{path.name} is not in UTF-8. Save it again with that encoding.") from None
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"{path.name} is not valid JSON ({error}). Save the rules from Tactful again.") from None
-    if not isinstance(content, dict) or _MARK not in content:
+        raise BadInput(
+            f"{path.name} is not valid JSON ({error}). Correct it, or save the rules from Tactful again."
+        ) from None
+    marks = [key for key in content if plain_name(key) == plain_name(_MARK)] if isinstance(content, dict) else []
+    if not marks:
         raise BadInput(f"{path.name} is no file of rules. Choose one that was saved from Rules and terms.")
-    if content[_MARK] != _VERSION:
+    version = as_text(content[marks[0]]).strip()
+    if version.isdecimal() and float(version) > _VERSION:
         raise BadInput(f"{path.name} was written by a newer Tactful. Update Tactful.")
     try:
-        return _community(content)
+        if version != str(_VERSION):
+            raise BadInput(f"{_MARK} must be {_VERSION}")
+        return _community(_fields(content, (_MARK, "rules", "sensitivity", "allowed_terms", "flagged_terms")))
     except BadInput as fault:
         raise BadInput(f"Cannot use {path.name}: {fault}. Correct it, or save the rules from Tactful again.") from None
 
 
 def _community(content: dict[str, Any]) -> Community:
-    rules = [_checked(rule, dict, "each rule") for rule in _checked(content.get("rules", []), list, "rules")]
+    rules = _checked(content.get("rules", []), list, "rules")
     allowed = _checked(content.get("allowed_terms", []), list, "allowed_terms")
     flagged = _checked(content.get("flagged_terms", {}), dict, "flagged_terms")
+    groups = {_line(term, "each term"): _one_of(group, tuple(_GROUPS), "group") for term, group in flagged.items()}
     return Community(
-        _one_of(content.get("sensitivity", "normal"), get_args(Sensitivity)),
-        frozenset(_text(term, "each term") for term in allowed),
-        {_text(term, "each term"): _GROUPS[_one_of(group, tuple(_GROUPS))] for term, group in flagged.items()},
-        tuple(
-            Rule(
-                _text(rule.get("name"), "a rule's name"),
-                _text(rule.get("notice", ""), "a rule's notice"),
-                _one_of(rule.get("action", ""), ("", *SANCTIONS)),
-            )
-            for rule in rules
-        ),
+        _one_of(content.get("sensitivity", "normal"), get_args(Sensitivity), "sensitivity"),
+        frozenset(filter(None, (_line(term, "each term") for term in allowed))),
+        {term: _GROUPS[group] for term, group in groups.items() if term},
+        tuple(_rule(rule, f"rule {number}") for number, rule in enumerate(rules, 1)),
     )
+
+
+def _rule(value: Any, which: str) -> Rule:
+    rule = _fields(_checked(value, dict, which), ("name", "action", "notice"))
+    if not (name := _line(rule.get("name", ""), f"{which}'s name")):
+        raise BadInput(f"{which} has no name")
+    notice = _text(rule.get("notice", ""), f"{which}'s notice")
+    return Rule(name, notice, _one_of(rule.get("action", ""), ("", *SANCTIONS), "action"))
+
+
+def _fields(content: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:
+    """Those that are not null. A misspelt key is refused, as its rules or terms would be lost unnoticed."""
+    return {_one_of(key, names, "key"): value for key, value in content.items() if value is not None}
 
 
 def _checked(value: Any, kind: type, what: str) -> Any:
@@ -75,10 +94,18 @@ def _checked(value: Any, kind: type, what: str) -> Any:
 
 
 def _text(value: Any, what: str) -> str:
-    return valid(_checked(value, str, what)).strip()
+    return tidy(_CONTROLS.sub("", _checked(value, str, what)))
 
 
-def _one_of(value: Any, choices: tuple[str, ...]) -> Any:
-    if (spelled := str(value).strip().lower()) not in choices:
-        raise BadInput(f'"{spelled[:40]}" is none of {", ".join(filter(None, choices))}')
-    return spelled
+def _line(value: Any, what: str) -> str:
+    return " ".join(_text(value, what).split())
+
+
+def _one_of(value: Any, choices: tuple[str, ...], what: str) -> Any:
+    """In any letter case, spacing and punctuation."""
+    written = valid(as_text(value))
+    spelled = plain_name(unicodedata.normalize("NFKC", written[:100]))
+    for choice in choices:
+        if plain_name(choice) == spelled:
+            return choice
+    raise BadInput(f'the {what} "{written[:40]}" is none of {", ".join(filter(None, choices))}')
