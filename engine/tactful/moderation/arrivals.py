@@ -1,26 +1,94 @@
-"""Give each comment of a file the key by which a queue knows it again in another export."""
+"""Give each comment of a file the key by which a queue knows it again in another export.
 
+A share does not say what its ids are unique within, and holds only some of the comments that look alike. So its keys
+may differ from those of the platform's export, and whichever file comes second takes the keys of the first.
+"""
+
+import itertools
+from collections import defaultdict, deque
+from typing import Any
+
+from tactful.core.queues import Comment
 from tactful.moderation.platforms.base import Message
 from tactful.store.counter import DiskCounter
+from tactful.store.queue import Queue
+from tactful.store.queue_facts import COMMENT_FACTS
 from tactful.store.queue_intake import Arrival, digest
+
+# The setting that says how many comments a queue had when it took its first share.
+_FIRST_SHARED = "first_shared"
+_WITH_ID = """SELECT key, thread, name, time FROM comments JOIN authors ON authors.id = author
+    WHERE source_id = ? AND source_id != ''"""
 
 
 class Arrivals:
-    """For the comments of one file, in order. Close it afterwards."""
+    """For the comments of one file, in order. Close it afterwards. Any queue's own export counts as a share."""
 
-    def __init__(self) -> None:
+    def __init__(self, queue: Queue, is_share: bool) -> None:
+        if is_share and queue.setting(_FIRST_SHARED) is None:
+            with queue.snapshot() as connection:
+                count = COMMENT_FACTS.count(connection)
+            queue.set_setting(_FIRST_SHARED, count)
+        self._queue, self._is_share = queue, is_share
+        self._first_shared: int | None = queue.setting(_FIRST_SHARED)
         self._seen = DiskCounter()
         self._has_own_ids = True
+        # For comments without ids that the queue has: the keys that this file has not taken yet, by thread.
+        self._untaken: dict[bytes, dict[str, deque[bytes]]] = {}
 
     def of(self, message: Message) -> Arrival:
         """Without an id, a comment is known by its author, time and text, and by how often those have come."""
         comment = message.comment
         if comment.source_id:
-            key = digest(comment.thread if message.id_scope is None else message.id_scope, comment.source_id)
+            scope = comment.thread if message.id_scope is None else message.id_scope
+            key = digest(scope, comment.source_id)
             self._has_own_ids = self._has_own_ids and self._seen.add(key) == 1
-            return Arrival(key, comment, self._has_own_ids)
+            return Arrival(self._stored_with_id(comment, scope) or key, comment, self._has_own_ids)
         likeness = digest(comment.author, comment.time, comment.text.split())
-        return Arrival(digest(likeness.hex(), self._seen.add(likeness)), comment)
+        stored = self._stored_alike(likeness, comment.thread)
+        return Arrival(stored or digest(likeness.hex(), self._seen.add(likeness)), comment)
 
     def close(self) -> None:
         self._seen.close()
+
+    def _stored_with_id(self, comment: Comment, scope: str) -> bytes | None:
+        """The key of this comment, where either it or the queue's copy comes from a share."""
+        if self._first_shared is None:
+            return None
+        row = self._first(f"{_WITH_ID} AND thread = ? ORDER BY comments.id", comment.source_id, comment.thread)
+        is_in_thread = bool(row)
+        if not (row := row or self._first(f"{_WITH_ID} ORDER BY thread", comment.source_id)):
+            return None
+        key, thread, author, time = row
+        # An earlier release exported no threads, and some chats are named after their file.
+        is_renamed = not (thread and scope) and time is not None and (author, time) == (comment.author, comment.time)
+        involves_share = self._is_share or key == digest(thread, comment.source_id)
+        return bytes(key) if involves_share and (is_in_thread or is_renamed) else None
+
+    def _stored_alike(self, likeness: bytes, thread: str) -> bytes | None:
+        """Take the key of one stored comment with this author, time and text, in this thread."""
+        if self._first_shared is None:
+            return None
+        if likeness not in self._untaken and self._seen.add(digest("looked up", likeness.hex())) == 1:
+            for count in itertools.count(1):
+                key = digest(likeness.hex(), count)
+                if not (row := self._first("SELECT id, thread FROM comments WHERE key = ?", key)):
+                    break
+                self._seen.add(likeness)
+                # An earlier release may have named the thread otherwise, so those from before fit any.
+                stored_thread = row[1] if row[0] >= self._first_shared else ""
+                self._untaken.setdefault(likeness, defaultdict(deque))[stored_thread].append(key)
+        untaken = self._untaken.get(likeness, {})
+        fitting = next((name for name in ((thread, "") if thread else untaken) if name in untaken), None)
+        if fitting is None:
+            return None
+        key = untaken[fitting].popleft()
+        if not untaken[fitting]:
+            del untaken[fitting]
+        if not untaken:
+            del self._untaken[likeness]
+        return key
+
+    def _first(self, query: str, *values: object) -> Any:
+        with self._queue.database.reading() as connection:
+            return connection.execute(f"{query} LIMIT 1", values).fetchone()

@@ -28,8 +28,8 @@ _KNOWN = "it is already in the queue"
 
 def import_comments(queue: Queue, request: ImportRequest, report: Report) -> Tally:
     """Running it again, as after an interruption, adds only what is missing."""
-    if not request.columns and is_own_export(request.path):
-        return _import_own_export(queue, request.path, report)
+    if not request.columns and is_own_export(request.path, request.encoding):
+        return _import_own_export(queue, request.path, request.encoding, report)
     members, notes = export_files(request.path)
     queue.set_setting("files", sorted({*queue.setting("files", []), *(str(file.path.absolute()) for file in members)}))
     tally = Tally(notes=notes)
@@ -104,24 +104,24 @@ def _import_file(
     yield member.size
 
 
-def _import_own_export(queue: Queue, path: Path, report: Report) -> Tally:
+def _import_own_export(queue: Queue, path: Path, encoding: str | None, report: Report) -> Tally:
     """A share, or another queue's export. Its comments are added unless they are known, and its decisions merged."""
 
     def message(row: Row) -> Message:
         report(Progress())
         comment = export.comment(row)
-        return Message(row.place, comment, skip_reason=_KNOWN if isinstance(matcher.match(comment), int) else "")
+        return Message(row.place, comment, skip_reason=_KNOWN if matcher.knows(comment) else "")
 
     tally, matcher = Tally(), Matcher(queue)
-    with open_own_export(path) as export:
-        for _ in _add(queue, map(message, export.table), tally, tally.skip):
+    with open_own_export(path, encoding) as export:
+        for _ in _add(queue, map(message, export.table), tally, tally.skip, is_share=True):
             report(Progress("Importing", export.table.position, path.stat().st_size, "bytes"))
-    if holds_decisions(path):
-        tally.notes += merge_file(queue, path, report).sentences()
+    if holds_decisions(path, encoding):
+        tally.notes += merge_file(queue, path, report, encoding).sentences()
     return tally
 
 
-def _add(queue: Queue, messages: Iterable[Message], tally: Tally, skip: Skip) -> Iterator[None]:
+def _add(queue: Queue, messages: Iterable[Message], tally: Tally, skip: Skip, is_share: bool = False) -> Iterator[None]:
     """Yields after each transaction. What came before a fault in the file is kept."""
 
     def flush() -> None:
@@ -136,7 +136,7 @@ def _add(queue: Queue, messages: Iterable[Message], tally: Tally, skip: Skip) ->
     chunk: list[tuple[str, Arrival]] = []
     size = 0
     try:
-        with contextlib.closing(Arrivals()) as arrivals:
+        with contextlib.closing(Arrivals(queue, is_share)) as arrivals:
             for number, message in enumerate(messages, 1):
                 if message.skip_reason:
                     skip(message.place, message.skip_reason)

@@ -67,6 +67,18 @@ class Matcher:
         self._seen[ids] += len(ids) > 1
         return ids[(self._seen[ids] - 1) % len(ids)]
 
+    def knows(self, theirs: Comment) -> bool:
+        """Whether an import can pass over a row. A match is not enough, as someone else may have said the same."""
+        if isinstance(found := self.match(theirs), str):
+            return False
+        ours = self._queue.entries([found])[0].comment
+        if not ours.source_id and (ours.author, ours.time) == (theirs.author, theirs.time):
+            # It may be a repeat, which only the keys of the import can tell.
+            return False
+        # A spreadsheet may drop the seconds.
+        times = (ours.time, None if ours.time is None else ours.time - ours.time % 60, None)
+        return theirs.author in (ours.author, "") and (theirs.time in times or theirs.is_time_estimated)
+
 
 def merge_file(queue: Queue, path: Path, report: Report, encoding: str | None = None) -> MergeSummary:
     """One step, which can be undone. Merging the same file again changes nothing."""

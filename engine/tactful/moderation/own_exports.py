@@ -79,11 +79,11 @@ def open_own_export(path: Path, encoding: str | None = None) -> Iterator[OwnExpo
         yield OwnExport(table)
 
 
-def is_own_export(path: Path) -> bool:
-    return _passes(path, lambda export: all(map(export.has, _SIGNS)))
+def is_own_export(path: Path, encoding: str | None = None) -> bool:
+    return _passes(path, encoding, lambda export: all(map(export.has, _SIGNS)))
 
 
-def holds_decisions(path: Path) -> bool:
+def holds_decisions(path: Path, encoding: str | None = None) -> bool:
     """Whether a file could be merged: it has ids, and at least one decision."""
 
     def has_one(export: OwnExport) -> bool:
@@ -91,12 +91,12 @@ def holds_decisions(path: Path) -> bool:
         decisions = (_DECISIONS.get(row.text(column).strip().lower()) for row in export.table)
         return bool(column) and export.has("id") and any(decisions)
 
-    return _passes(path, has_one)
+    return _passes(path, encoding, has_one)
 
 
-def _passes(path: Path, test: Callable[[OwnExport], bool]) -> bool:
+def _passes(path: Path, encoding: str | None, test: Callable[[OwnExport], bool]) -> bool:
     # What cannot be read is left to the import, which says why.
     if path.is_file() and path.suffix.lower() in SUFFIXES:
-        with contextlib.suppress(BadInput), open_own_export(path) as export:
+        with contextlib.suppress(BadInput), open_own_export(path, encoding) as export:
             return test(export)
     return False
