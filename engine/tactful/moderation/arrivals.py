@@ -6,19 +6,15 @@ may differ from those of the platform's export, and whichever file comes second 
 
 import itertools
 from collections import defaultdict, deque
-from typing import Any
 
 from tactful.core.queues import Comment
 from tactful.moderation.platforms.base import Message
 from tactful.store.counter import DiskCounter
 from tactful.store.queue import Queue
-from tactful.store.queue_facts import COMMENT_FACTS
-from tactful.store.queue_intake import Arrival, digest
+from tactful.store.queue_intake import Arrival, comment_count, digest, with_key, with_source_id
 
 # The setting that says how many comments a queue had when it took its first share.
 _FIRST_SHARED = "first_shared"
-_WITH_ID = """SELECT key, thread, name, time FROM comments JOIN authors ON authors.id = author
-    WHERE source_id = ? AND source_id != ''"""
 
 
 class Arrivals:
@@ -26,9 +22,7 @@ class Arrivals:
 
     def __init__(self, queue: Queue, is_share: bool) -> None:
         if is_share and queue.setting(_FIRST_SHARED) is None:
-            with queue.snapshot() as connection:
-                count = COMMENT_FACTS.count(connection)
-            queue.set_setting(_FIRST_SHARED, count)
+            queue.set_setting(_FIRST_SHARED, comment_count(queue))
         self._queue, self._is_share = queue, is_share
         self._first_shared: int | None = queue.setting(_FIRST_SHARED)
         self._seen = DiskCounter()
@@ -55,15 +49,13 @@ class Arrivals:
         """The key of this comment, where either it or the queue's copy comes from a share."""
         if self._first_shared is None:
             return None
-        row = self._first(f"{_WITH_ID} AND thread = ? ORDER BY comments.id", comment.source_id, comment.thread)
-        is_in_thread = bool(row)
-        if not (row := row or self._first(f"{_WITH_ID} ORDER BY thread", comment.source_id)):
+        if not (stored := with_source_id(self._queue, comment.source_id, comment.thread)):
             return None
-        key, thread, author, time = row
         # An earlier release exported no threads, and some chats are named after their file.
-        is_renamed = not (thread and scope) and time is not None and (author, time) == (comment.author, comment.time)
-        involves_share = self._is_share or key == digest(thread, comment.source_id)
-        return bytes(key) if involves_share and (is_in_thread or is_renamed) else None
+        is_same_moment = stored.time is not None and (stored.author, stored.time) == (comment.author, comment.time)
+        is_renamed = not (stored.thread and scope) and is_same_moment
+        involves_share = self._is_share or stored.key == digest(stored.thread, comment.source_id)
+        return stored.key if involves_share and (stored.thread == comment.thread or is_renamed) else None
 
     def _stored_alike(self, likeness: bytes, thread: str) -> bytes | None:
         """Take the key of one stored comment with this author, time and text, in this thread."""
@@ -72,11 +64,11 @@ class Arrivals:
         if likeness not in self._untaken and self._seen.add(digest("looked up", likeness.hex())) == 1:
             for count in itertools.count(1):
                 key = digest(likeness.hex(), count)
-                if not (row := self._first("SELECT id, thread FROM comments WHERE key = ?", key)):
+                if not (stored := with_key(self._queue, key)):
                     break
                 self._seen.add(likeness)
                 # An earlier release may have named the thread otherwise, so those from before fit any.
-                stored_thread = row[1] if row[0] >= self._first_shared else ""
+                stored_thread = stored.thread if stored.id >= self._first_shared else ""
                 self._untaken.setdefault(likeness, defaultdict(deque))[stored_thread].append(key)
         untaken = self._untaken.get(likeness, {})
         fitting = next((name for name in ((thread, "") if thread else untaken) if name in untaken), None)
@@ -88,7 +80,3 @@ class Arrivals:
         if not untaken:
             del self._untaken[likeness]
         return key
-
-    def _first(self, query: str, *values: object) -> Any:
-        with self._queue.database.reading() as connection:
-            return connection.execute(f"{query} LIMIT 1", values).fetchone()

@@ -38,6 +38,14 @@ class StoredText(NamedTuple):
     seen: str | None
 
 
+class StoredComment(NamedTuple):
+    id: int
+    key: bytes
+    thread: str
+    author: str
+    time: int | None
+
+
 def digest(*parts: object) -> bytes:
     return hashlib.blake2b(json.dumps(parts).encode(), digest_size=12).digest()
 
@@ -48,6 +56,29 @@ def add_comments(queue: Queue, arrivals: Sequence[Arrival]) -> list[Admission]:
         admissions = [intake.add(*arrival) for arrival in arrivals]
         intake.finish()
     return admissions
+
+
+def comment_count(queue: Queue) -> int:
+    with queue.snapshot() as connection:
+        return COMMENT_FACTS.count(connection)
+
+
+def with_key(queue: Queue, key: bytes) -> StoredComment | None:
+    return _first(queue, "key = ?", key)
+
+
+def with_source_id(queue: Queue, source_id: str, thread: str) -> StoredComment | None:
+    """The one in this thread, if there is one."""
+    has_id = "source_id = ? AND source_id != ''"
+    in_thread = _first(queue, f"{has_id} AND thread = ? ORDER BY comments.id", source_id, thread)
+    return in_thread or _first(queue, f"{has_id} ORDER BY thread", source_id)
+
+
+def _first(queue: Queue, condition: str, *values: object) -> StoredComment | None:
+    columns = "SELECT comments.id, key, thread, name, time FROM comments JOIN authors ON authors.id = author"
+    with queue.database.reading() as connection:
+        row = connection.execute(f"{columns} WHERE {condition} LIMIT 1", values).fetchone()
+    return StoredComment(*row) if row else None
 
 
 def texts_to_judge(queue: Queue, stamp: int) -> tuple[Ids, int]:
