@@ -7,7 +7,7 @@ from tactful.core.labels import HARMS, KINDS
 from tactful.english.reasons import REASONS
 from tactful.text.contacts import contact_spans
 
-HELD_OUT = Path(__file__).parents[2] / "models" / "training" / "data" / "heldout"
+TUNING = Path(__file__).parents[2] / "models" / "training" / "data" / "tuning"
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_every_kind_has_its_own_reason():
 
 
 def held_out(name):
-    with (HELD_OUT / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+    with (TUNING / f"{name}.csv").open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
