@@ -4,6 +4,7 @@ import pytest
 from tactful.core import folders
 from tactful.core.generation import Example, Selection
 from tactful.examples.library import built_in
+from tactful.examples.phrases import PhraseIndex
 from tactful.examples.retriever import Retriever
 from tactful.runtimes.hnsw import Index
 
@@ -43,6 +44,18 @@ def test_the_papers_factors_choose_and_order_the_pairs(engine, pairs):
     assert len(found(retriever, pairs, count=40, strategy="random")) == 4
     assert len(found(retriever, pairs, count=40, pool_fraction=0.5)) == 2
     assert found(retriever, pairs, count=0) == []
+
+
+def test_an_idiom_is_explained_whatever_the_subject(engine):
+    text = "The greenhouse heating thermostat gets replaced over my dead body."
+    assert any("dead body" in example.text for example in engine.retriever().find(text, "polite", Selection(2)))
+
+
+def test_a_phrase_is_matched_by_what_its_rewrite_drops():
+    others = [Example(f"Fix the damn {number} lamps.", f"Fix the {number} lamps.") for number in range(200)]
+    phrases = PhraseIndex([Example("The blue van is the bee's knees.", "The blue van is very good."), *others])
+    assert phrases.matches("Her soup is the bee’s knees!") == [0]
+    assert phrases.matches("The blue van is damn late.") == []
 
 
 def test_a_changed_file_is_indexed_again(engine, pairs):

@@ -4,12 +4,14 @@ import hashlib
 import json
 import time
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from tactful.core import folders
 from tactful.core.generation import Embedding, Example
 from tactful.core.progress import Progress, Report
+from tactful.examples.phrases import PhraseIndex
 from tactful.runtimes.hnsw import Index, Vectors
 
 _UNUSED_SECONDS = 30 * 24 * 3600
@@ -19,6 +21,10 @@ class Pool:
     def __init__(self, examples: Sequence[Example], embedder: Embedding, report: Report) -> None:
         self.examples = examples
         self.index = index_of([example.text for example in examples], embedder, report)
+
+    @cached_property
+    def phrases(self) -> PhraseIndex:
+        return PhraseIndex(self.examples)
 
 
 def index_of(texts: list[str], embedder: Embedding, report: Report) -> Index:

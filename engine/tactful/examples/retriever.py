@@ -33,7 +33,7 @@ class Retriever:
         if selection.count == 0:
             return ()
         pools = self.pools(task, selection.pool_fraction, file, report)
-        return select(pools, self._embedder.embed([text])[0], selection)
+        return select(pools, text, self._embedder.embed([text])[0], selection)
 
     def pools(self, task: Task, fraction: float = 1.0, file: Path | None = None, report: Report = quiet) -> list[Pool]:
         """Builds any index that is missing, stale or damaged."""

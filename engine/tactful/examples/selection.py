@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tactful.core.generation import Example, Selection
+from tactful.examples.library import SOURCE
 from tactful.examples.pool import Pool
 from tactful.runtimes.hnsw import Vectors
 
@@ -25,7 +26,7 @@ class _Hit(NamedTuple):
     row: int
 
 
-def select(pools: Sequence[Pool], query: Vectors, selection: Selection) -> tuple[Example, ...]:
+def select(pools: Sequence[Pool], text: str, query: Vectors, selection: Selection) -> tuple[Example, ...]:
     count, strategy = selection.count, selection.strategy
     if count == 0:
         return ()
@@ -38,6 +39,8 @@ def select(pools: Sequence[Pool], query: Vectors, selection: Selection) -> tuple
     hits = _hits(pools, -query if strategy == "dissimilar" else query, max(60, 4 * count))
     if strategy == "compact":
         hits.sort(key=lambda hit: -_worth(hit))
+        if count > 1 and (explaining := _explaining(pools[0], text, query, hits[:count])):
+            hits.insert(count - 1, explaining)
     chosen = _marginal(hits, count) if strategy == "mmr" else hits[:count]
     # Descending means the nearest first, whichever were chosen.
     chosen.sort(key=lambda hit: hit.similarity, reverse=(selection.order == "descending") != (strategy == "dissimilar"))
@@ -47,6 +50,16 @@ def select(pools: Sequence[Pool], query: Vectors, selection: Selection) -> tuple
 def _has_voice(pool: Pool) -> bool:
     first = pool.examples[0]
     return first.source == "mine" and first.task != "reply" and len(pool.examples) >= _VOICE_PAIRS
+
+
+def _explaining(pool: Pool, text: str, query: Vectors, chosen: list[_Hit]) -> _Hit | None:
+    """A built-in pair that rewords a phrase of the text, unless a chosen pair does, or the last is the user's own."""
+    if pool.examples[0].source != SOURCE or pool.examples[0].task == "reply" or chosen[-1].example.source == "mine":
+        return None
+    rows = pool.phrases.matches(text)
+    if not rows or {pool.examples[row].text for row in rows} & {hit.example.text for hit in chosen}:
+        return None
+    return _Hit(pool.examples[rows[0]], float(pool.index.vectors(rows[:1])[0] @ query), pool, rows[0])
 
 
 def _hits(pools: Sequence[Pool], query: Vectors, count: int) -> list[_Hit]:
