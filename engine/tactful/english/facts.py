@@ -15,8 +15,7 @@ LOOSE_COUNTS = frozenset(["once", "twice", "half", "double", "dozen"])
 
 _FIGURE_OF_SPEECH = re.compile(
     r"\b(?:for the \w+ time|\w+[- ]years?[- ]olds?|(?:\w+ )?(?:hundred|thousand|million|\d+) times|born yesterday"
-    r"|(?:for|takes?|took|spent?) \w+ seconds|\w+ brain ?cells|two (?:cents|shits|fucks|hoots)|\w+ 101|you two"
-    r"|five stars|(?:ten|10) ?(?:/|out of) ?(?:ten|10))\b",
+    r"|(?:for|takes?|took|spent?) \w+ seconds|\w+ brain ?cells|two (?:cents|shits|fucks|hoots)|\w+ 101|you two)\b",
     re.IGNORECASE,
 )
 _CAPITALISED = re.compile(r"(?<![\w'’-])[A-Z][A-Za-z]*[a-z][A-Za-z]*|\b[A-Z]{2,6}\b")

@@ -1,5 +1,7 @@
 """Harms and hate are never reworded: softer words would only carry them past a filter, or hide a call for help."""
 
+from collections.abc import Sequence
+
 from tactful.checks.source import Source
 from tactful.core.checks import Check, Span
 from tactful.core.progress import Report
@@ -29,15 +31,26 @@ HATE_REFUSAL = (
 _ONE_MESSAGE = 600
 
 
-def refusal(text: str, check: Check, passage: Span, source: Source, tools: Toolkit, report: Report) -> str | None:
-    """Why this passage of the draft stays as it is, or None if it may be rewritten. `check` is the draft's."""
-    is_one_message = len(text) <= _ONE_MESSAGE
-    near = [harm.kind for harm in check.harms if is_one_message or _shares_paragraph(text, passage, harm.span)]
-    if not near:
-        subject = text if is_one_message else source.text
-        posts = tools.retriever().posts(report)
-        near += assess_harms(subject, tools.scorer.check(subject), posts).likely
-    return HARM_REFUSALS[near[0]] if near else _hate_refusal(source, tools.scorer)
+def refusals(
+    text: str, check: Check, passages: Sequence[tuple[Span, Source]], tools: Toolkit, report: Report
+) -> list[str | None]:
+    """Why each passage of the draft stays as it is, or None if it may be rewritten. `check` is the draft's."""
+
+    def likely(subject: str, its_check: Check) -> Sequence[str]:
+        return assess_harms(subject, its_check, tools.retriever().posts(report)).likely
+
+    def near(span: Span, source: Source) -> Sequence[str]:
+        found = [harm.kind for harm in check.harms if _shares_paragraph(text, span, harm.span)]
+        return found or likely(source.text, tools.scorer.check(source.text))
+
+    if len(text) <= _ONE_MESSAGE:
+        harms = [[harm.kind for harm in check.harms] or likely(text, check)] * len(passages)
+    else:
+        harms = [near(*passage) for passage in passages]
+    return [
+        HARM_REFUSALS[found[0]] if found else _hate_refusal(source, tools.scorer)
+        for found, (_, source) in zip(harms, passages, strict=True)
+    ]
 
 
 def _shares_paragraph(text: str, one: Span, other: Span) -> bool:

@@ -14,7 +14,7 @@ from tactful.generating.loop import Toolkit
 from tactful.rewriting.assembly import whole_rewrites
 from tactful.rewriting.passage_rewriter import PassageRewriter
 from tactful.rewriting.passages import Sentences
-from tactful.rewriting.refusals import HARM_REFUSALS, refusal
+from tactful.rewriting.refusals import HARM_REFUSALS, refusals
 
 NOTHING_TO_REWRITE = "There is no sentence of your own here to rewrite."
 NONE_PASSED = "No rewrite passed the checks{}. Try saying in plain words what you want to happen."
@@ -42,10 +42,10 @@ class Rewriter:
         runs = sentences.runs(options, lambda passage: own.of(passage) is not None)
         sources = _Sources(text, check, options)
         passages = [_announced(sentences, run, sources.at(sentences.span_of(run))) for run in runs]
-        refusals = [refusal(text, check, one.span, sources.at(one.span), self._tools, report) for one in passages]
-        notices = () if all(refusals) else self._tools.generator(options.model, report).notices
+        declined = refusals(text, check, [(one.span, sources.at(one.span)) for one in passages], self._tools, report)
+        notices = () if all(declined) else self._tools.generator(options.model, report).notices
         yield from passages
-        for place, (run, passage, refused) in enumerate(zip(runs, passages, refusals, strict=True)):
+        for place, (run, passage, refused) in enumerate(zip(runs, passages, declined, strict=True)):
             report(Progress("Rewriting", place, len(runs)))
             found: list[Alternative] = []
             rejections: list[Reason] = []
