@@ -12,7 +12,7 @@ from training.paradetox import paradetox_pairs
 # A draft is mostly asked for in the style that its kind gets by default.
 _OTHER_STYLE_SHARE = 0.2
 # How many pairs are read of each group.
-_COUNTS = {"rewrites": 2500, "light": 260, "formal": 130, "paradetox": 120, "replies": 35}
+_COUNTS = {"rewrites": 8000, "checked": 200, "light": 400, "formal": 170, "paradetox": 180, "replies": 45}
 _STEERING_SHARE = 0.62
 
 
@@ -20,6 +20,7 @@ def written_pairs(data: Path) -> list[Example]:
     chance = random.Random(0)
     groups = {
         "rewrites": _by_kind("rewrites", chance),
+        "checked": _checked_samples(),
         "light": [*_column("pairs", "light", "light"), *_column("mending", "light", "light")],
         "formal": _column("formal", "formal", "polite", "formal"),
         "paradetox": paradetox_pairs(data, _COUNTS["paradetox"]),
@@ -35,6 +36,14 @@ def _by_kind(group: str, chance: random.Random) -> list[Example]:
         is_polite = (row["kind"] in IMPLIED_KINDS) != (chance.random() < _OTHER_STYLE_SHARE)
         pairs.append(Example(unmarked(row["text"]), row["rewrite"], "", "polite" if is_polite else "light", "own"))
     return pairs
+
+
+def _checked_samples() -> list[Example]:
+    """A generator's own rewrites that a reader would send, of drafts that it also got wrong."""
+    rows = own_data.read_training("samples")
+    hard = {row["text"] for row in rows if row["faithful"] == "0"}
+    fit = {row["text"]: row["rewrite"] for row in rows if row.get("fit") == "1" and row["text"] in hard}
+    return [Example(text, rewrite, "", "polite", "own") for text, rewrite in fit.items()]
 
 
 def _column(group: str, column: str, style: Style, source: str = "own") -> list[Example]:

@@ -25,7 +25,7 @@ from training.rewriter.runs import Run, batches, packed_runs
 
 # The top layers alone are adapted, since those below need no backward pass.
 ADAPTED_LAYERS = 13
-RATE = 6e-4
+RATE = 5e-4
 
 
 def plan(pairs: list[Example], base: Path) -> list[list[Run]]:
@@ -64,11 +64,14 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of public training sets")
     parser.add_argument("run", type=Path, help="a folder for checkpoints")
     parser.add_argument("--model", default="smollm2-1.7b", help="a name from the catalogue")
+    parser.add_argument("--start", type=Path, help="an adapter to go on from")
     parser.add_argument("--output", type=Path, default=tactful_models.FOLDER / "rewriter")
     given = parser.parse_args()
     entry = catalogue.entries()[given.model]
     base = base_folder(entry.repository, entry.revision)
     model = adapted_model(base)
+    if given.start:
+        lora.restore(model, given.start)
     steps = cached(given.run / "plan.pickle", lambda: plan(written_pairs(given.data), base))
     train(model, steps, given.run / "checkpoint.pt")
     save_file(lora.adapter_of(model), given.output / f"{given.model}.safetensors")

@@ -1,5 +1,6 @@
 """Merge an adapter into a DeBERTa-v3 checkpoint, and quantize the result for `Entailment`."""
 
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +15,15 @@ Tensors = dict[str, NDArray[Any]]
 
 # Tokens further apart than this are seen as this far apart.
 FURTHEST = 80
-# The weights that share a scale.
-BLOCK = 128
+# Mixes each run of 32 numbers. On both sides of a product it changes nothing, and leaves no outlier to spoil a scale.
+ROTATION = functools.reduce(np.kron, [np.array([[1, 1], [1, -1]], np.float32) / 2**0.5] * 5)
 EPSILON = 1e-7
-LINEAR_LAYERS = (
-    "attention.self.query_proj",
-    "attention.self.key_proj",
-    "attention.self.value_proj",
-    "attention.output.dense",
-    "intermediate.dense",
-    "output.dense",
-)
+# With more than seven bits, sums of products overflow on a CPU that lacks VNNI.
+_LARGEST_WEIGHT, _LARGEST_EMBEDDING = 63, 127
 _LAYERS = "deberta.encoder.layer."
+_UNCHANGED = [
+    f"{module}.{part}" for module in ("deberta.embeddings.LayerNorm", "pooler.dense") for part in ("weight", "bias")
+]
 
 
 def convert(
@@ -38,9 +36,8 @@ def convert(
         table = base.get_tensor("deberta.embeddings.word_embeddings.weight")
         tensors = _embeddings(table if words is None else table[words])
         del table
-        tensors |= position_tables(base) | {name: weight for name, weight in trained.items() if "lora" not in name}
-        for part in ("weight", "bias"):
-            tensors[f"deberta.embeddings.LayerNorm.{part}"] = base.get_tensor(f"deberta.embeddings.LayerNorm.{part}")
+        tensors |= position_tables(base) | {name: base.get_tensor(name) for name in _UNCHANGED}
+        tensors |= {name: part.astype(np.float32) for name, part in trained.items() if "lora" not in name}
         for done, name in enumerate(names):
             report(Progress("Preparing the meaning check", done, len(names)))
             weight, module = base.get_tensor(name), name.removesuffix(".weight")
@@ -50,7 +47,9 @@ def convert(
             if f"{module}.lora_A.weight" in trained:
                 down, up = (trained[f"{module}.lora_{factor}.weight"].astype(np.float32) for factor in "AB")
                 weight = weight + up @ down
-            tensors[name], tensors[f"{module}.scales"] = _quantized(weight.reshape(len(weight), -1, BLOCK))
+            rotated = (weight.reshape(-1, len(ROTATION)) @ ROTATION).reshape(weight.shape)
+            steps, tensors[f"{module}.scales"] = _quantized(rotated, _LARGEST_WEIGHT)
+            tensors[name] = np.ascontiguousarray(steps.T)
     save_file(tensors, target)
 
 
@@ -73,11 +72,11 @@ def position_tables(base: Any) -> Tensors:
 
 def _embeddings(table: NDArray[np.float32]) -> Tensors:
     # In parts, since the table is most of the model and each step copies it.
-    steps, scales = zip(*map(_quantized, np.array_split(table, 16)), strict=True)
+    steps, scales = zip(*(_quantized(part, _LARGEST_EMBEDDING) for part in np.array_split(table, 16)), strict=True)
     return {"words": np.concatenate(steps), "words.scales": np.concatenate(scales)}
 
 
-def _quantized(weights: NDArray[np.float32]) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
-    """Eight bits around 128, with a scale for each run along the last axis."""
-    scales = np.maximum(np.abs(weights).max(-1), 1e-8) / 127
-    return (np.rint(weights / scales[..., None]) + 128).astype(np.uint8), scales.astype(np.float32)
+def _quantized(weights: NDArray[np.float32], largest: int) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Whole steps, and a scale for each row."""
+    scales = np.maximum(np.abs(weights).max(1), 1e-8) / largest
+    return np.rint(weights / scales[:, None]).astype(np.int8), scales.astype(np.float32)
