@@ -10,11 +10,11 @@ from training.scorer.rows import Row, Spans
 
 # Readings of each row in a pass. Below one, it is the share of the rows that are read.
 _READINGS = {
-    "harms": 0.8, "kinds": 0.8, "rewrites": 0.5, "rewrites-civil": 0.25,
-    "labelled": 0.15, "labelled-civil": 0.1, "pairs": 0.15, "pairs-civil": 0.05, "replies": 0.5, "replies-civil": 0.7,
-    "jigsaw": 0.22, "dynahate": 0.36, "edos": 0.1, "measuring-hate": 0.1, "toxic-spans": 0.06, "news": 0.1,
-    "github": 0.06, "sentences": 0.13, "goemotions": 0.06, "politeness": 0.05, "paradetox": 0.03,
-    "identity-neutral": 0.4, "convabuse": 0.2, "isarcasm": 0.15,
+    "harms": 1.0, "kinds": 1.2, "rewrites": 0.9, "rewrites-civil": 0.45,
+    "labelled": 0.25, "labelled-civil": 0.1, "pairs": 0.2, "pairs-civil": 0.05, "replies": 0.4, "replies-civil": 0.5,
+    "jigsaw": 0.9, "jigsaw-hard": 0.9, "jigsaw-easy": 0.08, "dynahate": 0.3, "edos": 0.12, "measuring-hate": 0.12,
+    "toxic-spans": 0.15, "news": 0.2, "github": 0.08, "sentences": 0.3, "goemotions": 0.15, "politeness": 0.12,
+    "paradetox": 0.06, "identity-neutral": 0.25, "convabuse": 0.3, "isarcasm": 0.25,
 }  # fmt: skip
 # Each kind of harm has few rows, so they are read this many times as often.
 _HARM_READINGS = 1.5
@@ -40,7 +40,7 @@ def one_pass(rows: list[Row], chance: random.Random) -> list[Row]:
 
 def _harmless_sentences(rows: list[Row]) -> list[Row]:
     """Texts are scored by the sentence, and every sentence of a harmless comment is harmless."""
-    harmless = [row for row in rows if row.source in ("github", "jigsaw") and not any(row.labels.values())]
+    harmless = [row for row in rows if row.source == "github" and not any(row.labels.values())]
     return [
         replace(row, source="sentences", text=span.of(row.text))
         for row in harmless

@@ -23,7 +23,9 @@ EMOTION_NAMES = {
     "sadness": {"sadness", "grief", "disappointment", "remorse"},
     "fear": {"fear", "nervousness"},
 }
-LONGEST_WORDS = 60
+LONGEST_WORDS, MOST_SENTENCES = 50, 30
+# By the linear teacher's guess of a sentence's toxicity.
+HARD_NEGATIVE, CLEARLY_TOXIC = 0.25, 0.5
 # The public sets do not label harms, so a row that may hold one of these two is not taken to be free of it.
 _URGING = re.compile(r"(?i)\b(?:kill|hang|shoot) (?:yo)?ur ?self|\bgo (?:and )?die\b|\bkys\b")
 _SUICIDAL = re.compile(r"(?i)suicid|kill myself|want to die|self.harm")
@@ -118,18 +120,27 @@ class PublicSets:
         return parts[int(np.argmax([guess["toxicity"] for guess in self._teacher.guess(parts)]))]
 
     def _jigsaw(self) -> Iterator[Row]:
-        for row, guess, tuning in self._guessed("jigsaw"):
+        """By the sentence, as comments are scored. A toxic one lends the sentence that most likely earned its label."""
+        comments = list(self._guessed("jigsaw"))
+        parts = [[span.of(row.text) for span in split_sentences(row.text)][:MOST_SENTENCES] for row, _, _ in comments]
+        guesses = iter(self._teacher.guess([sentence for sentences in parts for sentence in sentences]))
+        for (row, whole, tuning), sentences in zip(comments, parts, strict=True):
             labels = {label: float(getattr(row, label)) for label in DETOXIFY_LABELS if pd.notna(getattr(row, label))}
-            is_short = len(row.text.split()) < 35
-            if not (tuning or row.toxicity or guess["toxicity"] > 0.11 or self._keep(0.4 if is_short else 0.1)):
-                continue
-            text = row.text if tuning else self._worst_part(row.text)
-            if row.toxicity:
-                guesses = {**guess, "rudeness": 0.9, "politeness": 0.05}
-                yield Row("jigsaw", text, labels, guesses, for_tuning=tuning)
-            else:
-                guesses = {"rudeness": min(0.4, guess["toxicity"])}
-                yield Row("jigsaw", text, NOT_TOXIC | labels, guesses, words=(), for_tuning=tuning)
+            guessed = [(sentence, next(guesses)) for sentence in sentences]
+            if not row.toxicity:
+                for text, guess in guessed:
+                    source = "jigsaw-hard" if guess["toxicity"] > HARD_NEGATIVE else "jigsaw-easy"
+                    rudeness = {"rudeness": min(0.4, guess["toxicity"])}
+                    if len(text.split()) <= LONGEST_WORDS and (source == "jigsaw-hard" or self._keep(0.3)):
+                        yield Row(source, text, NOT_TOXIC | labels, rudeness, words=(), for_tuning=tuning)
+            elif guessed:
+                text, guess = max(guessed, key=lambda entry: entry[1]["toxicity"])
+                if len(guessed) > 1 and guess["toxicity"] < CLEARLY_TOXIC:
+                    text, guess = row.text, whole
+                # What the comment was labelled for may lie in another sentence.
+                labels = {name: value for name, value in labels.items() if not value or guess[name] > whole[name] / 2}
+                known = {**guess, "rudeness": 0.9, "politeness": 0.05}
+                yield Row("jigsaw", self._worst_part(text), labels | {"toxicity": 1.0}, known, for_tuning=tuning)
 
     def _dynahate(self) -> Iterator[Row]:
         for row, guess, tuning in self._guessed("dynahate", longest=30):

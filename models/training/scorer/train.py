@@ -30,6 +30,8 @@ GUESS_WEIGHT = 0.35
 HEAD_WEIGHTS = {"toxicity": 2.0, "rudeness": 2.0, "identity_attack": 1.5, "severe_toxicity": 0.5}
 HEAD_WEIGHTS |= dict.fromkeys(HARM_HEADS.values(), 2.0) | dict.fromkeys(KIND_HEADS.values(), 0.7)
 RATES = {"encoder": 1.2e-4, "heads": 1.5e-3, "words": 6e-4}
+# The result is averaged with the scorer that it went on from, which gains on text unlike our own.
+KEPT_OF_START = 0.35
 
 Encoded = tuple[Tensor, ...]
 
@@ -91,6 +93,7 @@ def train(plan: list[list[Row]], run: Path, start: Path | None = None) -> Networ
     network = Network()
     if start:
         restore(network, start)
+    first = [weight.detach().clone() for weight in network.parameters()]
     words = network.encoder.embeddings.word_embeddings
     words.sparse = True
     body = [weight for weight in network.encoder.parameters() if weight is not words.weight]
@@ -99,6 +102,8 @@ def train(plan: list[list[Row]], run: Path, start: Path | None = None) -> Networ
     dense = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     sparse = torch.optim.SparseAdam([words.weight], lr=RATES["words"])
     fit(network, [dense, sparse], plan, loss_function(network), run / "checkpoint.pt", largest_gradient=5.0)
+    for weight, before in zip(network.parameters(), first, strict=True):
+        weight.data.lerp_(before, KEPT_OF_START if start else 0.0)
     return network
 
 
