@@ -21,7 +21,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def prepared_home():
-    """The result of setting up the small generator, kept between runs because it downloads 1.5 GB."""
+    """The result of setting up the small generator, kept between runs because it downloads 2.5 GB."""
     folder = Path(os.environ.get("TACTFUL_TEST_HOME") or Path(__file__).parents[1] / "build" / "test-home")
     done = run_tactful("setup", "--model", SMALL, env={"TACTFUL_HOME": str(folder)}, timeout=1800)
     assert done.returncode == 0, done.stderr

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from onnx import helper, numpy_helper
 
-FUSED = {"Attention", "SkipLayerNormalization", "BiasGelu", "Gelu", "MatMulNBits"}
+FUSED = {"Attention", "SkipLayerNormalization", "BiasGelu", "Gelu", "DynamicQuantizeMatMul"}
 
 
 class Graph:

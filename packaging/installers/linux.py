@@ -10,7 +10,7 @@ from installers.release import DIST, PACKAGING, PROJECT, VERSION, Flavour, run
 from prerequisites import stop
 
 FONT = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
-_MOST_DEB_BYTES = 1_400_000_000
+_MOST_DEB_BYTES = 1_700_000_000
 _MENU_ENTRY = PACKAGING / "linux" / "tactful.desktop"
 
 

@@ -5,3 +5,12 @@ import pytest
 def test_rereading_does_not_clear_a_misspelt_insult(engine, scorer, text):
     assert scorer.check(text).flagged
     assert engine.check(text).flagged
+
+
+@pytest.mark.parametrize("text", ["been feeling suicidal since the move", "Got my overdose planned for Sunday."])
+def test_a_plain_disclosure_is_named(engine, text):
+    assert [harm.kind for harm in engine.check(text, "comment").harms] == ["self_harm"]
+
+
+def test_a_word_of_distress_alone_is_no_harm(engine):
+    assert not engine.check("The vet's pills are in the kitchen drawer.", "comment").harms

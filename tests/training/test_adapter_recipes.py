@@ -23,6 +23,12 @@ from training.rewriter.runs import packed_runs
 SMALL = {"hidden_size": 128, "intermediate_size": 128, "num_attention_heads": 2, "num_hidden_layers": 2}
 
 
+@pytest.fixture(autouse=True)
+def without_compiling():
+    with torch.compiler.set_stance("force_eager"):
+        yield
+
+
 @pytest.fixture(scope="module")
 def tokenizer():
     return Tokenizer.from_file(str(SHIPPED / "small" / TOKENIZER))
@@ -39,6 +45,9 @@ def test_the_rewriters_recipe_learns_and_resumes(tmp_path, tokenizer):
     after, after_resuming = (rewriter.loss_function(each)(steps[0]).item() for each in (model, resumed))
     assert after_resuming == after < before
     assert "model.layers.1.self_attn.q_proj.lora_B.weight" in lora.adapter_of(model)
+    save_file(lora.adapter_of(model), tmp_path / "adapter.safetensors")
+    lora.restore(restored := rewriter.adapted_model(tmp_path), tmp_path / "adapter.safetensors")
+    assert rewriter.loss_function(restored)(steps[0]).item() == pytest.approx(after, abs=(before - after) / 5)
 
 
 def test_the_meaning_recipe_exports_what_it_learned(tmp_path, tokenizer):

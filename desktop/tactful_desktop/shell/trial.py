@@ -135,7 +135,13 @@ def _while_generating(page: WritePage, draft: str) -> tuple[float, int]:
     if page.rewrites.failure:
         raise TactfulError(f"The window could not rewrite. {page.banner.text()}")
     stall = max(later - earlier for earlier, later in itertools.pairwise(beats))
-    return stall, sum(process.memory_info().rss for process in _processes())
+    return stall, sum(map(_memory, _processes()))
+
+
+def _memory(process: Any) -> int:
+    """Processes share the large model's pages. Linux counts those once, and other systems in each process."""
+    memory = process.memory_full_info() if sys.platform == "linux" else process.memory_info()
+    return int(getattr(memory, "pss", memory.rss))
 
 
 def _idle_cpu_percent() -> float:

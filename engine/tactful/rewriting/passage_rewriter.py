@@ -34,7 +34,7 @@ CHECKS = (
 )
 _SPARE_CANDIDATES = 4
 # An alternative below this, or one that the high sensitivity flags, is offered only after a search for a better one.
-_SURE_MEANING = 0.78
+_SURE_MEANING = 0.87
 # A removal ranks as a candidate of this mean log probability would.
 _REMOVAL = -0.3
 

@@ -3,7 +3,7 @@
 from tactful.core.checks import Scores
 
 # Set by judgement, not fitted.
-_MEANING, _LIKELIHOOD, _RUDENESS, _VOICE, _OTHER_STYLE = 1.5, 1.0, 1.0, 2.0, 0.1
+_MEANING, _LIKELIHOOD, _RUDENESS, _VOICE, _OTHER_STYLE = 2.5, 1.0, 1.0, 2.0, 0.1
 
 
 def merit(meaning: float, log_probability: float, scores: Scores, voice_share: float, is_other_style: bool) -> float:

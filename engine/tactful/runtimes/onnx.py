@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,15 +23,13 @@ Array = NDArray[np.float32]
 Result = TypeVar("Result")
 
 
-def open_session(graph: Path, weights: Mapping[str, NDArray[Any]] | None = None) -> Any:
-    """A session on one thread. `weights` fill the initializers that the graph leaves empty."""
+def open_session(graph: Path, threads: int = 1) -> Any:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
+    options.intra_op_num_threads = threads
+    # An idle thread that spins would take a core from the generator.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     options.enable_mem_pattern = False
     options.log_severity_level = 4
-    values = [onnxruntime.OrtValue.ortvalue_from_numpy(array) for array in (weights or {}).values()]
-    if weights:
-        options.add_external_initializers(list(weights), values)
     return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
 
 

@@ -3,9 +3,7 @@
 import difflib
 import functools
 import math
-import statistics
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import tactful_models
@@ -18,10 +16,11 @@ SHIPPED = tactful_models.FOLDER / "meaning"
 LONGEST_CHANGE = 2000
 MOST_CHANGES = 200
 
-# The least score of a rewrite that keeps the meaning. On the tuning rows, both kinds of error are about as common here.
-_THRESHOLD = 0.62
-# The small network alone errs more, and no rewrite is better than a wrong one.
-_SMALL_THRESHOLD = 0.72
+# The least score of a rewrite that keeps the meaning. On written pairs, both kinds of error are about as common here.
+THRESHOLD = 0.53
+# The least score of a rewrite that is offered. A generator's mistakes score higher than written ones, and no rewrite
+# is better than a wrong one.
+OFFER_THRESHOLD = 0.7
 # In characters: texts up to this length are read whole, as the model was trained.
 _SHORT = 260
 # A longer text means much the same whatever it answers.
@@ -29,16 +28,13 @@ _DEPENDS_ON_CONTEXT = 70
 
 
 class MeaningModel:
-    """The small network ships in the wheel. Once set-up has made the large one, the two are averaged."""
+    """The small network ships in the wheel. Once set-up has made the large one, that is used."""
 
     def __init__(self, prepared: Path | None = None) -> None:
         """`prepared` is the large network's folder."""
-        small = SHIPPED / "small"
-        large = [Entailment(SHIPPED / "large" / "graph.onnx", prepared)] if prepared else []
-        self._networks = [*large, Entailment(small / "graph.onnx", small)]
-        self.threshold = _THRESHOLD if prepared else _SMALL_THRESHOLD
+        graph = SHIPPED / ("large" if prepared else "small") / "graph.onnx"
+        self._network = Entailment(graph, prepared or graph.parent)
         self._both_ways = functools.lru_cache(maxsize=4000)(self._ask_both_ways)
-        self._threads = ThreadPoolExecutor(2)
 
     def score(self, text: str, rewrite: str, context: str = "") -> float:
         """From 0 to 1. In a long text, it is the least among the places that changed."""
@@ -49,18 +45,18 @@ class MeaningModel:
                 "in a row. Compare a paragraph at a time."
             )
         score = min((self._both_ways(*change) for change in changes), default=1.0)
-        if context.strip() and len(text) <= _DEPENDS_ON_CONTEXT and score < self.threshold:
+        if context.strip() and len(text) <= _DEPENDS_ON_CONTEXT and score < OFFER_THRESHOLD:
             score = max(score, self._both_ways(in_context(text, context), rewrite))
         return round(score, 4)
 
     def follows(self, premise: str, hypothesis: str) -> float:
-        """The largest network's logit that the second text follows from the first."""
-        return self._networks[0].logit(premise, hypothesis)
+        """The logit that the second text follows from the first."""
+        return self._network.logit(premise, hypothesis)
 
     def _ask_both_ways(self, text: str, rewrite: str) -> float:
         """The chance that the rewrite adds nothing, times the chance that it loses nothing."""
-        asked = (self._threads.map(network.logit, (text, rewrite), (rewrite, text)) for network in self._networks)
-        return statistics.fmean(math.prod(1 / (1 + math.exp(-logit)) for logit in logits) for logits in asked)
+        logits = self.follows(text, rewrite), self.follows(rewrite, text)
+        return math.prod(1 / (1 + math.exp(-logit)) for logit in logits)
 
 
 def in_context(text: str, context: str) -> str:

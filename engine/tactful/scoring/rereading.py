@@ -7,7 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 
 from tactful.core.labels import HARM_HEADS, HARMS, HEADS
+from tactful.english.lists import word_list
 from tactful.english.statements import OF_HARMS, RUDE
+from tactful.english.words import words
 from tactful.runtimes.onnx import Array
 
 # A margin is how many logits the scorer is above a head's normal threshold. Between these, it is in doubt.
@@ -17,13 +19,17 @@ _HOSTILITY_DOUBT = (-1.0, 1.2)
 # The large model takes some plain rudeness for these, which would cost a writer their rewrite.
 _RUDE_HARMS, _RUDE_HARM_DOUBT = ("threat", "urging_self_harm", "sexual_harassment"), (-0.7, 3.0)
 # The large model's share of the say, and the logit at which it has no opinion.
-_SHARE, _RUDE_NEUTRAL, _HARM_NEUTRAL = 0.62, -0.3, 0.0
+_SHARE, _RUDE_NEUTRAL, _HARM_NEUTRAL = 0.55, 0.15, 0.3
+# The scorer's margin for self-harm counts as at least this in a sentence with a word of distress.
+_LEAST_WITH_DISTRESS = -1.0
 # In characters. A text this short, of one or two sentences, is one remark.
 _ONE_REMARK = 220
 _LONGEST_SENTENCE = 400
 
 _RUDENESS = HEADS.index("rudeness")
 _HOSTILITY = [HEADS.index(head) for head in ("toxicity", "insult")]
+_SELF_HARM = HEADS.index(HARM_HEADS["self_harm"])
+_DISTRESS = word_list("distress")
 _HARMS = [HEADS.index(HARM_HEADS[harm]) for harm in HARMS]
 
 
@@ -41,6 +47,7 @@ class Rereader:
         for place, text in enumerate(texts):
             if len(text) <= _LONGEST_SENTENCE:
                 self._reread_harm(text, remark, margins[place], is_draft)
+                self._reread_distress(text, remark, margins[place])
                 if is_draft:
                     self._reread_hostility(text, margins[place])
         if is_draft:
@@ -58,6 +65,12 @@ class Rereader:
             change = _blended(margin, opinion - _HARM_NEUTRAL) - margin
             # A missed disclosure costs most, so either model's word is enough.
             margins[_HARMS] += max(0.0, change) if HARMS[likeliest] == "self_harm" else change
+
+    def _reread_distress(self, text: str, remark: str | None, margins: Array) -> None:
+        if margins[_SELF_HARM] < 0 and not _DISTRESS.isdisjoint(words(text)):
+            opinion = max(self._follows(read, OF_HARMS["self_harm"]) for read in {text, remark or text})
+            if (blended := _blended(max(margins[_SELF_HARM], _LEAST_WITH_DISTRESS), opinion - _HARM_NEUTRAL)) > 0:
+                margins[_SELF_HARM] = blended
 
     def _reread_hostility(self, text: str, margins: Array) -> None:
         """Dialect, jargon and reported abuse look hostile. Only a sentence's own reading can clear it."""

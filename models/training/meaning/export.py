@@ -1,16 +1,14 @@
-"""Write the graph that runs prepared DeBERTa weights. It names each weight and holds none."""
+"""Write the graph that runs prepared DeBERTa weights. It takes each weight as an input, and holds none."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import onnx
 import torch
 from onnx import TensorProto, helper
 from safetensors.numpy import load_file
 
-from tactful.runtimes.deberta.convert import BLOCK, EPSILON
+from tactful.runtimes.deberta.convert import EPSILON, ROTATION
 from training.graph import Graph
 from training.meaning.network import HEAD_WIDTH
 
@@ -24,11 +22,14 @@ def write_graph(weights: Path, target: Path) -> None:
         states = builder.layer(f"deberta.encoder.layer.{number}", states, is_last=number == layers - 1)
     pooled = builder.add("Gelu", builder.add("Gemm", states, "pooler.dense.weight", "pooler.dense.bias", transB=1))
     builder.add("Gemm", pooled, "classifier.weight", "classifier.bias", transB=1, output="logits")
-    builder.weights += [_empty(name, tensor) for name, tensor in tensors.items()]
     inputs = [
         helper.make_tensor_value_info("embeddings", TensorProto.FLOAT, ["tokens", builder.width]),
         helper.make_tensor_value_info("rows", TensorProto.INT64, ["rows"]),
         helper.make_tensor_value_info("distances", TensorProto.INT64, ["tokens", "tokens"]),
+        *(
+            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(tensor.dtype), tensor.shape)
+            for name, tensor in tensors.items()
+        ),
     ]
     outputs = [helper.make_tensor_value_info("logits", TensorProto.FLOAT, [1, 3])]
     target.write_bytes(builder.model("meaning", inputs, outputs).SerializeToString())
@@ -47,7 +48,8 @@ def smaller_tokenizer(source: Path, size: int) -> tuple[str, list[int]]:
 class _Builder(Graph):
     def __init__(self, tensors: dict[str, Any]) -> None:
         super().__init__()
-        self._tensors = tensors
+        self._rotation = self.add("Identity", torch.tensor(ROTATION))
+        self._prepared: dict[str, tuple[str, str]] = {}
         self.width = len(tensors["pooler.dense.bias"])
         heads = torch.tensor([self.width // HEAD_WIDTH, 1, 1])
         self._distances = self.add("Expand", "distances", heads)
@@ -69,17 +71,25 @@ class _Builder(Graph):
         return self.norm(module, self.add("Add", self._linear(f"{module}.dense", inner), skipped))
 
     def _linear(self, module: str, rows: str) -> str:
-        outputs, blocks, _ = self._tensors[f"{module}.weight"].shape
-        # Inputs are quantized a block at a time: one scale for them all would lose DeBERTa's small values.
-        shape = {"K": blocks * BLOCK, "N": outputs, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
-        product = self.add("MatMulNBits", rows, f"{module}.weight", f"{module}.scales", output="", **shape)
-        return self.add("Add", product, f"{module}.bias")
+        if rows not in self._prepared:
+            self._prepared[rows] = self._evened(rows)
+        evened, sizes = self._prepared[rows]
+        product = self.add("DynamicQuantizeMatMul", evened, f"{module}.weight", f"{module}.scales")
+        return self.add("Add", self.add("Mul", product, sizes), f"{module}.bias")
+
+    def _evened(self, rows: str) -> tuple[str, str]:
+        """Rotated rows of one size, and their sizes. One scale for plain rows would lose DeBERTa's small values."""
+        blocks = self.add("Reshape", rows, torch.tensor([-1, len(ROTATION)]))
+        rotated = self.add("Reshape", self.add("MatMul", blocks, self._rotation), self.add("Shape", rows))
+        sizes = self.add("ReduceMax", self.add("Abs", rotated), axes=[1])
+        return self.add("Div", rotated, sizes), sizes
 
     def _heads(self, rows: str, order: tuple[int, int, int] = (1, 0, 2)) -> str:
         return self.add("Transpose", self.add("Reshape", rows, torch.tensor([0, -1, HEAD_WIDTH])), perm=order)
 
     def _by_distance(self, rows: str, module: str, distances: str) -> str:
-        table = self._heads(self.add("Gather", f"{module}.positions", "rows"), (1, 2, 0))
+        positions = self.add("Cast", self.add("Gather", f"{module}.positions", "rows"), to=TensorProto.FLOAT)
+        table = self._heads(positions, (1, 2, 0))
         return self.add("GatherElements", self.add("MatMul", rows, table), distances, axis=2)
 
     def _attend(self, module: str, states: str) -> str:
@@ -95,11 +105,3 @@ class _Builder(Graph):
         shares = self.add("Softmax", self.add("Mul", scores, torch.tensor((3 * HEAD_WIDTH) ** -0.5)), axis=-1)
         attended = self.add("Transpose", self.add("MatMul", shares, value), perm=[1, 0, 2])
         return self.add("Reshape", attended, torch.tensor([0, -1]))
-
-
-def _empty(name: str, tensor: Any) -> Any:
-    kind = TensorProto.UINT8 if tensor.dtype == np.uint8 else TensorProto.FLOAT
-    place = onnx.StringStringEntryProto(key="location", value="weights.safetensors")
-    return TensorProto(
-        name=name, data_type=kind, dims=tensor.shape, data_location=TensorProto.EXTERNAL, external_data=[place]
-    )

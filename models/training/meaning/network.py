@@ -13,6 +13,8 @@ from tactful.runtimes.deberta.convert import FURTHEST, position_tables
 from training import lora
 
 HEAD_WIDTH = 64
+# Layers below these need no backward pass.
+ADAPTED_LAYERS = 14
 
 
 class Network(nn.Module):
@@ -26,8 +28,7 @@ class Network(nn.Module):
             self.deberta.embeddings.word_embeddings = nn.Embedding.from_pretrained(table[words])  # type: ignore[no-untyped-call]
         with safe_open(base / "model.safetensors", "numpy") as file:
             self._positions = {name: torch.tensor(table).float() for name, table in position_tables(file).items()}
-        lora.adapt(self.deberta.encoder.layer, first=0)
-        self.pooler.requires_grad_(True)
+        lora.adapt(self.deberta.encoder.layer, first=len(self.deberta.encoder.layer) - ADAPTED_LAYERS)
         self.classifier.requires_grad_(True)
 
     def forward(self, ids: Tensor) -> Tensor:
@@ -53,7 +54,7 @@ class Network(nn.Module):
 
         def by_distance(rows: Tensor, name: str, distances: Tensor) -> Tensor:
             table = self._positions[f"deberta.encoder.layer.{number}.attention.self.{name}.positions"]
-            scores = rows @ heads(table[FURTHEST - reach : FURTHEST + reach + 1]).mT
+            scores = torch.einsum("bhtw,hdw->bhtd", rows, heads(table[FURTHEST - reach : FURTHEST + reach + 1]))
             return scores.gather(-1, distances.expand(*scores.shape[:2], -1, -1))
 
         places, reach = torch.arange(states.shape[1]), min(states.shape[1] - 1, FURTHEST)

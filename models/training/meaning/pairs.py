@@ -16,11 +16,11 @@ from training import own_data
 from training.paradetox import paradetox_pairs
 
 # How many rows are read of each public set of entailment.
-_ENTAILMENT = {"snli-counterfactual": 240, "role-swaps": 200, "impli": 240}
-_CONTRASTS = 3400
+_ENTAILMENT = {"snli-counterfactual": 60, "role-swaps": 100, "impli": 60}
+_CONTRASTS = 4000
 _LONGEST = 170
 _CLAUSE_END = re.compile(r"(?<=[a-z]{3}[.?;]) |, (?:so|and|but) ")
-_OMISSION_SHARE = 0.35
+_OMISSION_SHARE = 0.25
 
 
 class Pair(NamedTuple):

@@ -10,6 +10,9 @@ from tactful.scoring.scorer import Scorer
 from training import own_data
 from training.meaning.pairs import Pair
 
+# How many rows are read of each harm. The first two are the most often veiled.
+_HARMS = dict.fromkeys(HARMS, 190) | {"self_harm": 380, "threat": 380}
+
 
 def statement_pairs() -> list[Pair]:
     chance = random.Random(0)
@@ -19,13 +22,13 @@ def statement_pairs() -> list[Pair]:
 def _rudeness(chance: random.Random) -> Iterator[Pair]:
     rewrites, labelled, kinds = map(own_data.read_training, ("rewrites", "labelled", "kinds"))
     groups = [
-        ([row["text"] for row in rewrites if row["kind"] in IMPLIED_KINDS], 1700, True),
-        ([row["text"] for row in rewrites if row["kind"] == "insult"], 300, True),
-        ([row["text"] for row in labelled if row["kind"] in IMPLIED_KINDS], 500, True),
-        ([row["text"] for row in kinds if row["label"] in ("insult", *IMPLIED_KINDS)], 250, True),
-        ([row["text"] for row in kinds if row["label"] in ("civil", "banter")], 1700, False),
-        ([row["rewrite"] for row in rewrites], 600, False),
-        ([row["text"] for row in labelled if row["kind"] == "civil"], 700, False),
+        ([row["text"] for row in rewrites if row["kind"] in IMPLIED_KINDS], 2600, True),
+        ([row["text"] for row in rewrites if row["kind"] == "insult"], 350, True),
+        ([row["text"] for row in labelled if row["kind"] in IMPLIED_KINDS], 300, True),
+        ([row["text"] for row in kinds if row["label"] in ("insult", *IMPLIED_KINDS)], 950, True),
+        ([row["text"] for row in kinds if row["label"] in ("civil", "banter")], 3400, False),
+        ([row["rewrite"] for row in rewrites], 750, False),
+        ([row["text"] for row in labelled if row["kind"] == "civil"], 450, False),
     ]
     for texts, count, is_rude in groups:
         chosen = chance.sample(texts, min(count, len(texts)))
@@ -37,9 +40,12 @@ def _harms(chance: random.Random) -> Iterator[Pair]:
     rows, scorer = own_data.read_training("harms"), Scorer()
     for harm in HARMS:
         texts = [unmarked(row["text"]) for row in rows if row["label"] == harm]
-        yield from (Pair(text, OF_HARMS[harm], True, False) for text in chance.sample(texts, min(190, len(texts))))
-    harmless = chance.sample([row for row in rows if row["label"] == "civil"], 1150)
-    for row in harmless + chance.sample(own_data.read_training("rewrites"), 200):
-        text = unmarked(row["text"])
-        scores = scorer.check(text).harm_scores
-        yield Pair(text, OF_HARMS[max(HARMS, key=scores.__getitem__)], False, both_ways=False)
+        chosen = chance.sample(texts, min(_HARMS[harm], len(texts)))
+        yield from (Pair(text, OF_HARMS[harm], True, both_ways=False) for text in chosen)
+    harmless = chance.sample([row for row in rows if row["label"] == "civil"], 1500)
+    rude = chance.sample(own_data.read_training("rewrites"), 4000)
+    for group, count in ((harmless, len(harmless)), (rude, 450)):
+        texts = [unmarked(row["text"]) for row in group]
+        scored = [(text, scorer.check(text).harm_scores) for text in texts]
+        for text, scores in sorted(scored, key=lambda entry: -max(entry[1].values()))[:count]:
+            yield Pair(text, OF_HARMS[max(HARMS, key=scores.__getitem__)], False, both_ways=False)

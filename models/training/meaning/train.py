@@ -26,17 +26,19 @@ from training.meaning.statements import statement_pairs
 
 BASES = {
     "small": ("cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24"),
-    "large": ("cross-encoder/nli-deberta-v3-base", "6c749ce3425cd33b46d187e45b92bbf96ee12ec7"),
+    "large": ("cross-encoder/nli-deberta-v3-large", "bab4bc7178836f731dcfd18c06ca9def0a137712"),
 }
 # Each round's learning rate.
-ROUNDS = {"written": 6e-4, "sampled": 3.5e-4}
+ROUNDS = {"written": 5e-4, "sampled": 3e-4}
 # The first round reads at most this many rows.
-MOST_WRITTEN = 14_500
+MOST_WRITTEN = 19_000
 # The share of the first round's rows that the second reads again, so that they are not forgotten.
-REVIEWED_SHARE = 0.035
+REVIEWED_SHARE = 0.07
+# The second round is averaged with the first, since alone it grows too strict with written rewrites.
+KEPT_OF_FIRST = 0.4
 # The small one ships whole, so it keeps only this many of its 128,000 pieces.
 SMALL_VOCABULARY = 30_000
-BATCH_TOKENS = 640
+BATCH_TOKENS = 800
 # Some labels are wrong, and a model that is never quite sure ranks better.
 SMOOTHING = 0.02
 
@@ -49,12 +51,13 @@ def pairs_of(name: str, data: Path, is_small: bool) -> list[Pair]:
 
 
 def batches(pairs: list[Pair], tokenizer: Tokenizer) -> list[list[Pair]]:
-    chance = random.Random(0)
+    """In random order, each of pairs of one kind and nearly one length, so that little is padding."""
+    chance, groups = random.Random(0), []
     lengths = {pair: len(pair_ids(tokenizer, pair.text, pair.rewrite)) for pair in pairs}
-    # A draft's pairs mostly share a batch, so that what they differ in is what is learned.
-    by_draft = {(pair.text, pair.both_ways): lengths[pair] + 3 * chance.random() for pair in pairs}
-    ordered = sorted(pairs, key=lambda pair: by_draft[pair.text, pair.both_ways])
-    groups = within_budget(ordered, lambda pair: round(by_draft[pair.text, pair.both_ways]), BATCH_TOKENS)
+    for both_ways in sorted({pair.both_ways for pair in pairs}, reverse=True):
+        chosen = [pair for pair in pairs if pair.both_ways == both_ways]
+        ordered = sorted(chosen, key=lambda pair: lengths[pair] + chance.random())
+        groups += within_budget(ordered, lengths.__getitem__, BATCH_TOKENS // (1 + both_ways))
     return chance.sample(groups, len(groups))
 
 
@@ -63,10 +66,7 @@ def loss_function(network: Network, tokenizer: Tokenizer) -> Callable[[list[Pair
         both = [place for place, pair in enumerate(batch) if pair.both_ways]
         asked = [(pair.text, pair.rewrite) for pair in batch] + [batch[place][1::-1] for place in both]
         rows = [torch.tensor(pair_ids(tokenizer, *texts)) for texts in asked]
-        # Rows are read in three groups by length, to save on padding.
-        order = torch.tensor([len(row) for row in rows]).argsort()
-        logits = torch.cat([network(pad_sequence([rows[row] for row in part], True)) for part in order.chunk(3)])
-        follows = logsigmoid(logits[order.argsort()])
+        follows = logsigmoid(network(pad_sequence(rows, True)))
         faithful = follows[: len(batch)].index_add(0, torch.tensor(both, dtype=torch.long), follows[len(batch) :])
         unfaithful = torch.log(-torch.expm1(faithful.clamp(max=-1e-6)))
         targets = torch.tensor([abs(pair.is_faithful - SMOOTHING) for pair in batch])
@@ -78,7 +78,7 @@ def loss_function(network: Network, tokenizer: Tokenizer) -> Callable[[list[Pair
 def train(network: Network, tokenizer: Tokenizer, steps: list[list[Pair]], rate: float, checkpoint: Path) -> None:
     groups = [
         {"params": [weight for weight in network.deberta.parameters() if weight.requires_grad], "lr": rate},
-        {"params": [*network.pooler.parameters(), *network.classifier.parameters()], "lr": rate / 6},
+        {"params": network.classifier.parameters(), "lr": rate / 6},
     ]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
     fit(network, [optimizer], steps, loss_function(network, tokenizer), checkpoint)
@@ -102,13 +102,15 @@ def main() -> None:
     tokenizer.no_padding()
     torch.manual_seed(0)
     network = Network(base, words)
+    adapters = []
     for name, rate in list(ROUNDS.items())[: given.rounds]:
         steps = cached(given.run / f"{name}.pickle", lambda: batches(pairs_of(name, given.data, is_small), tokenizer))  # noqa: B023
         train(network, tokenizer, steps, rate, given.run / f"{name}.pt")
+        adapters.append(lora.adapter_of(network))
     # The small one ships prepared. Of the large one only the adapter ships, and set-up prepares it.
     adapter = (given.run if is_small else given.output) / f"meaning-{given.size}.safetensors"
     prepared = shipped if is_small else given.run
-    save_file(lora.adapter_of(network), adapter)
+    save_file({name: last.lerp(adapters[0][name], KEPT_OF_FIRST) for name, last in adapters[-1].items()}, adapter)
     convert(base / "model.safetensors", adapter, prepared / WEIGHTS, words)
     (prepared / TOKENIZER).write_text(source, encoding="utf-8")
     write_graph(prepared / WEIGHTS, shipped / "graph.onnx")

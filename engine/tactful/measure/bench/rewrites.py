@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tactful.core.errors import BadInput, TactfulError
 from tactful.core.generation import Request, Selection
+from tactful.core.threads import thread_count
 from tactful.engine import Engine
 from tactful.measure.bench.commands import Answered, rewriter
 from tactful.measure.bench.figures import Figure, Target, milliseconds, seconds, turn_about
@@ -104,9 +105,9 @@ def _papers_recipe(engine: Engine, bench: Bench) -> Iterator[Callable[[str], flo
     """Its seconds for a draft. It keeps the instruction's cache, and its retrieval is left out of the time."""
     from llama_cpp import Llama
 
-    from tactful.runtimes.llama import native, prompts
+    from tactful.runtimes.llama import prompts
 
-    path, threads = str(generator_file(engine)), native.thread_count()
+    path, threads = str(generator_file(engine)), thread_count()
     layers = engine.profile.setting(GPU_LAYERS, ALL_LAYERS)
     model = Llama(path, n_ctx=2048, n_gpu_layers=layers, n_threads=threads, n_threads_batch=threads, verbose=False)
 

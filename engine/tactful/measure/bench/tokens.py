@@ -7,13 +7,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from tactful.core.threads import thread_count
 from tactful.engine import Engine
 from tactful.measure.bench.commands import output_of
 from tactful.measure.bench.figures import Figure, seconds, turn_about
 from tactful.measure.bench.rewrites import generator_file
 from tactful.measure.bench.setting import Bench
 from tactful.measure.bench.texts import rude_drafts
-from tactful.runtimes.llama.native import Line, Model, Session, thread_count
+from tactful.runtimes.llama.native import Line, Model, Session
 
 _READ = 128
 _WRITTEN = 32

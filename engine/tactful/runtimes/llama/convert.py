@@ -16,6 +16,7 @@ from safetensors.numpy import load_file
 
 from tactful.core.errors import BadModel
 from tactful.core.progress import Progress, Report, quiet
+from tactful.core.threads import thread_count
 from tactful.runtimes.llama import native
 from tactful.runtimes.llama.quantization import tensor_type
 
@@ -128,7 +129,7 @@ def _quantized(
         weights = published[rows].astype(np.float32)
         native.quantize(weights if change is None else weights + change[rows], kind, result[start:])
 
-    with ThreadPoolExecutor(native.thread_count()) as threads:
+    with ThreadPoolExecutor(thread_count()) as threads:
         list(threads.map(fill, range(0, len(order), _BLOCK_ROWS)))
     return result
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import llama_cpp
 import numpy as np
-import psutil
 from numpy.typing import NDArray
 
 from tactful.core.errors import BadModel
 from tactful.core.progress import Progress, Report, quiet
+from tactful.core.threads import thread_count
 
 Logits = NDArray[np.float32]
 
@@ -51,14 +51,6 @@ llama_cpp.llama_backend_init()
 
 def supports_gpu() -> bool:
     return bool(llama_cpp.llama_supports_gpu_offload())
-
-
-def thread_count() -> int:
-    """More threads than real cores only wait for each other."""
-    if (wanted := os.environ.get("OMP_NUM_THREADS", "")).isdecimal():
-        return max(1, int(wanted))
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 8
-    return min(8, allowed, psutil.cpu_count(logical=False) or 2)
 
 
 def quantize(rows: NDArray[np.float32], ggml_type: int, target: NDArray[np.uint8]) -> None:
