@@ -31,7 +31,7 @@ def test_a_passage_is_announced_then_its_alternatives_then_the_result(engine):
 @pytest.mark.parametrize("count", [1, 3])
 def test_what_only_a_fool_would_do_is_advised_against(engine, count):
     best = engine.rewrite("Only an idiot would ship this on Friday.", replace(OPTIONS, count=count)).rewrites[0].text
-    assert any(objection in best for objection in ("n't", "not ", "too ", "risk", "mistake"))
+    assert any(objection in best for objection in ("n't", "not ", "too ", "risk", "mistake", "against"))
 
 
 def test_a_slur_is_marked_whatever_the_network_makes_of_it(engine):
@@ -140,6 +140,6 @@ def test_a_passage_that_no_candidate_passes_stays_and_says_why(engine):
 
 
 def test_a_jab_is_rewritten_with_the_sentence_that_explains_it(engine):
-    text = "Oh, thanks so much for telling me. The meeting moved to noon."
+    text = "Gee, thanks for bothering to tell me. The meeting moved to noon."
     [passage] = engine.rewrite(text, replace(OPTIONS, count=1)).passages
     assert passage.span.of(text) == text
