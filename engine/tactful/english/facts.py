@@ -18,9 +18,12 @@ _FIGURE_OF_SPEECH = re.compile(
     r"|(?:for|takes?|took|spent?) \w+ seconds|\w+ brain ?cells|two (?:cents|shits|fucks|hoots)|\w+ 101|you two)\b",
     re.IGNORECASE,
 )
-_CAPITALISED = re.compile(r"(?<![\w'’-])[A-Z][A-Za-z]*[a-z][A-Za-z]*|\b[A-Z]{2,6}\b")
+_CAPITALISED = re.compile(r"(?<![\w'’-])[A-ZÀ-Þ][^\W\d_]*[a-zß-ž][^\W\d_]*|\b[A-Z]{2,6}\b")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:…>)\]]\s)[^\w]*$")
-_OATHS = re.compile("jesus|christ|god|lord|einstein|sherlock|captain|obvious|majesty|mr|miss|lol|lmao|omg|ok|ow|ugh")
+_EXCLAMATIONS = re.compile(
+    "jesus|christ|god|lord|einstein|sherlock|captain|obvious|majesty|mr|miss|lol|lmao|omg|ok|ow|ugh"
+    "|a+w+|a+h+|o+h+|hm+|gosh|golly|gee|[gj]eez|sheesh|yikes|oops|whoops|yay|hooray|bravo|congrats|duh|blimey|crikey"
+)
 
 
 def without_figures_of_speech(text: str) -> str:
@@ -35,9 +38,10 @@ def names(text: str, *, at_start: bool = True) -> set[str]:
         is_common = not stem(word[0]) or word[0].lower() in word_list("common")
         if is_shouted or _SENTENCE_START.search(text[: word.start()]):
             stands_out = re.match(r",|['’]s | (?:is|was|has|and|said|\w+ed)\b", text[word.end() :])
-            is_name = at_start and stands_out and not is_common
+            is_gerund = word[0].endswith("ing") and not text.startswith(",", word.end())
+            is_name = at_start and stands_out and not (is_common or is_gerund)
         else:
             is_name = not (word[0].isupper() and is_common)
-        if is_name and not _OATHS.fullmatch(word[0].lower()):
+        if is_name and not _EXCLAMATIONS.fullmatch(word[0].lower()):
             found.add(word[0])
     return found
