@@ -9,6 +9,8 @@ from tactful.core.labels import HEADS
 
 # Scores are kept to this many decimal places, and stored as whole numbers.
 PLACES = 5
+# The strength from which a word counts as hurtful.
+CLEAR_MARK = 0.5
 
 
 class Mark(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tactful.core.checks import Finding, Harm, Span, Thresholds
 from tactful.core.labels import KIND_HEADS
 from tactful.english.reasons import REASONS
-from tactful.scoring.assessment import Mark, Segment
+from tactful.scoring.assessment import CLEAR_MARK, Mark, Segment
 from tactful.text.terms import listed_spans
 
 # The labels that give a finding, gravest first, and the kind that each names.
@@ -16,7 +16,7 @@ _KINDS = {
     "toxicity": "hostility",
     "rudeness": "hostility",
 }
-_CLEAR_MARK, _FAINT_MARK = 0.5, 0.15
+_FAINT_MARK = 0.15
 # A word as sure as this needs only this share of the threshold for toxicity.
 _SURE_MARK, _SHARE_WITH_SURE_MARK = 0.8, 0.65
 _TARGETED = 0.5
@@ -77,7 +77,7 @@ def _raised(segment: Segment, thresholds: Thresholds) -> list[str]:
 
 
 def _hurtful_marks(segment: Segment, raised: list[str]) -> list[Mark]:
-    marks = [mark for mark in segment.marks if mark.strength >= _CLEAR_MARK]
+    marks = [mark for mark in segment.marks if mark.strength >= CLEAR_MARK]
     if marks or not segment.marks or raised[0] == "rudeness":
         return marks
     strongest = max(segment.marks, key=lambda mark: mark.strength)

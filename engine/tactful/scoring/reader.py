@@ -15,8 +15,9 @@ from tactful.english.language import is_foreign, without_foreign_words
 from tactful.english.lists import word_list
 from tactful.english.names import neutral_names
 from tactful.english.spelling import Spelling
+from tactful.english.words import FUNCTION_WORDS
 from tactful.runtimes.onnx import Array, Encoder
-from tactful.scoring.assessment import Mark
+from tactful.scoring.assessment import CLEAR_MARK, Mark
 from tactful.text.edits import Mapped
 
 WINDOW = 126
@@ -81,7 +82,12 @@ def _marks(plain: Mapped, offsets: list[tuple[int, int]], logits: Array) -> tupl
         by_character[slice(*offsets[token])] = sigmoid(logits[token])
     strengths = by_character.tolist()
     marks: dict[Span, Mark] = {}
+    strength = 0.0
     for word in _WORD.finditer(plain.text):
+        # A small word may end a hurtful phrase, as in "shut up", but does not hurt by itself.
+        if strength < CLEAR_MARK and word[0].lower() in FUNCTION_WORDS:
+            strength = 0.0
+            continue
         is_swearing = word[0].lower() in _PROFANE
         strength = 1.0 if is_swearing else round(sum(strengths[word.start() : word.end()]) / len(word[0]), 3)
         if strength > 0.05:
