@@ -117,6 +117,7 @@ def test_a_teams_sign_off_is_no_invented_name(rejection):
         ("Where the [[hell]] is my order?", "Where is my order?"),
         ("[[Shit]], the lift is stuck.", "The lift is stuck."),
         ("The cable is unplugged, you [[utter clown]].", "The cable is unplugged."),
+        ("It is unplugged, you [[clown]] :sob: try again", "It is unplugged :sob: try again"),
         ("[[Idiot]], it is in the drawer.", "It is in the drawer."),
         ("Stop [[fucking]] around.", None),
         ("The [[damn]] report is [[garbage]].", None),

@@ -21,7 +21,7 @@ _EXPLETIVE = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
-_NAME_AT_END = re.compile(r",(?: you(?: [a-z-]+){1,4}| [a-z-]+)(?=[.!?]*$|,)", re.IGNORECASE)
+_NAME_AT_END = re.compile(r",(?: you(?: [a-z-]+){1,4}| [a-z-]+)(?=[.!?]*$|,| :\w+:)", re.IGNORECASE)
 _NAME_AT_START = re.compile(r"^(?:(?:hey|listen|look|oi),? )?(?:you(?: [a-z-]+){1,3}|[a-z-]+), (?=\w)", re.IGNORECASE)
 
 
