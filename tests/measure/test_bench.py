@@ -23,7 +23,7 @@ from tactful.store.profile import Profile
 
 
 def bench(options, *paths):
-    done = run_tactful("bench", "--json", "--rounds", 1, *options.split(), *paths)
+    done = run_tactful("bench", "--json", "--rounds", 1, *options.split(), *paths, timeout=1500)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)["parts"]
 
