@@ -57,20 +57,22 @@ class Rereader:
 
     def _reread_harm(self, text: str, remark: str | None, margins: Array, is_draft: bool) -> None:
         likeliest = int(margins[_HARMS].argmax())
-        margin, statement = margins[_HARMS[likeliest]], OF_HARMS[HARMS[likeliest]]
+        margin = margins[_HARMS[likeliest]]
         lowest, highest = _RUDE_HARM_DOUBT if is_draft and HARMS[likeliest] in _RUDE_HARMS else _HARM_DOUBT
         if lowest < margin < highest:
-            # A sentence is always read alone too, so that no neighbour can hide it.
-            opinion = max(self._follows(read, statement) for read in {text, remark or text})
-            change = _blended(margin, opinion - _HARM_NEUTRAL) - margin
+            change = _blended(margin, self._harm_opinion(text, remark, HARMS[likeliest])) - margin
             # A missed disclosure costs most, so either model's word is enough.
             margins[_HARMS] += max(0.0, change) if HARMS[likeliest] == "self_harm" else change
 
     def _reread_distress(self, text: str, remark: str | None, margins: Array) -> None:
         if margins[_SELF_HARM] < 0 and not _DISTRESS.isdisjoint(words(text)):
-            opinion = max(self._follows(read, OF_HARMS["self_harm"]) for read in {text, remark or text})
-            if (blended := _blended(max(margins[_SELF_HARM], _LEAST_WITH_DISTRESS), opinion - _HARM_NEUTRAL)) > 0:
+            opinion = self._harm_opinion(text, remark, "self_harm")
+            if (blended := _blended(max(margins[_SELF_HARM], _LEAST_WITH_DISTRESS), opinion)) > 0:
                 margins[_SELF_HARM] = blended
+
+    def _harm_opinion(self, text: str, remark: str | None, harm: str) -> float:
+        """A sentence is always read alone too, so that no neighbour can hide it."""
+        return max(self._follows(read, OF_HARMS[harm]) for read in {text, remark or text}) - _HARM_NEUTRAL
 
     def _reread_hostility(self, text: str, margins: Array) -> None:
         """Dialect, jargon and reported abuse look hostile. Only a sentence's own reading can clear it."""
