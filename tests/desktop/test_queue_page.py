@@ -135,9 +135,11 @@ def test_the_threshold_dates_and_terms_change_the_list(page, press, wait):
 def test_a_note_being_typed_and_a_pause_outlast_a_restart(page, press, wait, bridge, show, tmp_path):
     press("n", *"half")
     (tmp_path / "more.txt").write_text("Brand new")
+    background, resume = page.workspace.background, page.workspace.background.resume
+    # One row is imported sooner than a poll could see it begin.
+    background.resume = lambda: (resume(), background.pause())
     page.import_path(tmp_path / "more.txt").go.click()
-    wait(lambda: page.workspace.background.is_importing)
-    page.workspace.background.pause()
+    wait(background.resume_button.isVisible)
     page.shut_down()
     again = show(QueuePage(bridge))
     wait(lambda: texts(again))
