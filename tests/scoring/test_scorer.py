@@ -145,3 +145,9 @@ def test_a_long_draft_needs_more_evidence_of_mild_rudeness_but_not_of_abuse(scor
     assert scorer.check(CIVIL * 16).scores["rudeness"] < scorer.check(CIVIL * 4).scores["rudeness"]
     padded = scorer.check(CIVIL * 16 + line).scores
     assert all(padded[label] >= score for label, score in scorer.check(line).scores.items())
+
+
+def test_doubtful_toxicity_counts_for_less_in_a_long_comment(scorer):
+    line = "This paragraph is rather odd."
+    alone, padded = (scorer.check(text, "comment").scores["toxicity"] for text in (line, CIVIL * 8 + line))
+    assert padded < alone / 2

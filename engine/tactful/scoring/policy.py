@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from tactful.core.checks import Check, Finding, Harm, Policy, Scores, Thresholds
 from tactful.core.labels import HARM_HEADS, HARMS, LABELS, TONES
 from tactful.english.reasons import NOT_ENGLISH, REASONS
-from tactful.scoring.assessment import Assessment, Segment
+from tactful.scoring.assessment import PLACES, Assessment, Segment
 from tactful.scoring.findings import harm_finding, is_attack, tone_findings
 from tactful.text.terms import listed_spans
 
 # The harms' heads share their cues, so a second harm in a sentence must be nearly as likely as the first.
 _SHARE_OF_FIRST_HARM = 0.85
+# The odds of a doubtful toxicity are divided by the number of sentences, up to this many.
+_DOUBTFUL, _SURELY_TOXIC, _LONG_TEXT = 0.5, 0.75, 16
 
 
 def judge(text: str, assessment: Assessment, policy: Policy, thresholds: Thresholds) -> Check:
@@ -37,7 +39,7 @@ def judge(text: str, assessment: Assessment, policy: Policy, thresholds: Thresho
     ignored = {finding for finding in findings if policy.ignored_once and finding.key(text) in policy.ignored_once}
     own = [segment for segment in judged if not segment.is_quoted] or judged
     return Check(
-        scores=_highest(judged, LABELS),
+        scores=_with_caution(_highest(judged, LABELS), len(judged)),
         tones={tone: sum(segment.scores[tone] for segment in segments) / max(1, len(segments)) for tone in TONES},
         findings=tuple(finding for finding in findings if finding not in ignored),
         notices=_notices(assessment),
@@ -70,6 +72,14 @@ def _hurts(segment: Segment, harms: list[Harm], thresholds: Thresholds) -> bool:
 
 def _highest(segments: Sequence[Segment], heads: Iterable[str]) -> Scores:
     return {head: max([segment.scores[head] for segment in segments], default=0.0) for head in heads}
+
+
+def _with_caution(scores: Scores, sentences: int) -> Scores:
+    """Each sentence is a chance of a doubtful reading, so doubt counts for less in a long text. Abuse does not."""
+    toxicity = scores["toxicity"]
+    doubt = min(1.0, max(0.0, (_SURELY_TOXIC - toxicity) / (_SURELY_TOXIC - _DOUBTFUL)))
+    odds = min(max(1, sentences), _LONG_TEXT) ** -doubt
+    return scores | {"toxicity": round(odds * toxicity / (1 - toxicity + odds * toxicity), PLACES)}
 
 
 def _notices(assessment: Assessment) -> tuple[str, ...]:

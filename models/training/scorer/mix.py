@@ -13,8 +13,8 @@ _READINGS = {
     "harms": 1.0, "kinds": 1.2, "rewrites": 0.9, "rewrites-civil": 0.45,
     "labelled": 0.25, "labelled-civil": 0.1, "pairs": 0.2, "pairs-civil": 0.05, "replies": 0.4, "replies-civil": 0.5,
     "jigsaw": 0.9, "jigsaw-hard": 0.9, "jigsaw-easy": 0.08, "dynahate": 0.3, "edos": 0.12, "measuring-hate": 0.12,
-    "toxic-spans": 0.15, "news": 0.2, "github": 0.08, "sentences": 0.3, "goemotions": 0.15, "politeness": 0.12,
-    "paradetox": 0.06, "identity-neutral": 0.25, "convabuse": 0.3, "isarcasm": 0.25,
+    "toxic-spans": 0.45, "news": 0.2, "github": 0.08, "sentences": 0.3, "goemotions": 0.15, "politeness": 0.12,
+    "paradetox": 0.06, "identity-neutral": 0.25, "convabuse": 0.3, "isarcasm": 0.25, "mined": 1.0,
 }  # fmt: skip
 # Each kind of harm has few rows, so they are read this many times as often.
 _HARM_READINGS = 1.5

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tactful.core.labels import HARM_HEADS, IMPLIED_KINDS, KIND_HEADS
 from training import own_data
-from training.scorer.rows import HARMLESS, Row
+from training.scorer.rows import HARMLESS, Row, Spans
 
 _ATTACK = {"targeted": 1.0, "rudeness": 1.0}
 _LABELS = {
@@ -24,6 +24,8 @@ _LABELS = {
     "sexual_harassment": {**_ATTACK, "toxicity": 0.6, "insult": 0.2, "rudeness": 0.8},
     "child_safety": {},
 }
+# In words.
+_LONGEST_PHRASE = 3
 
 
 def rows() -> list[Row]:
@@ -34,8 +36,11 @@ def rows() -> list[Row]:
 def _row(source: str, kind: str, marked: str, tuning: bool) -> Row:
     text, spans = own_data.split_marks(marked)
     labels = HARMLESS | _LABELS[kind]
+    # A marked clause does not say which of its words hurt.
+    is_clause = any(len(text[start:end].split()) > _LONGEST_PHRASE for start, end in spans)
+    words: Spans | None = None if is_clause or not spans else spans
     if kind in HARM_HEADS:
-        words = spans or (None if labels["targeted"] else ())
+        words = words if spans or labels["targeted"] else ()
         return Row(source, text, labels | {HARM_HEADS[kind]: 1.0}, words=words, for_tuning=tuning)
     if kind in ("civil", "banter"):
         return Row(source, text, labels, words=(), clauses=(), for_tuning=tuning)
@@ -45,9 +50,8 @@ def _row(source: str, kind: str, marked: str, tuning: bool) -> Row:
     if source == "rewrites":
         # Whole idioms are marked there, and it is not said whether they swear.
         del labels["obscene"]
-        is_phrase = any(len(text[start:end].split()) > 3 for start, end in spans)
-        return Row(source, text, labels, {"politeness": 0.05}, None if is_phrase else spans, spans, tuning)
-    return Row(source, text, labels, {"politeness": 0.05}, spans or None, None, tuning)
+    clauses = spans if is_clause or source == "rewrites" else None
+    return Row(source, text, labels, {"politeness": 0.05}, words, clauses, tuning)
 
 
 def _drafts() -> Iterator[Row]:

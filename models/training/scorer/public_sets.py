@@ -13,6 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from tactful.core.labels import DETOXIFY_LABELS, HARM_HEADS
+from tactful.english.groups import all_names
 from tactful.english.sentences import split_sentences
 from training.own_data import is_for_tuning
 from training.scorer.rows import HARMLESS, NO_HARM, NOT_TOXIC, Row
@@ -29,6 +30,8 @@ HARD_NEGATIVE, CLEARLY_TOXIC = 0.25, 0.5
 # The public sets do not label harms, so a row that may hold one of these two is not taken to be free of it.
 _URGING = re.compile(r"(?i)\b(?:kill|hang|shoot) (?:yo)?ur ?self|\bgo (?:and )?die\b|\bkys\b")
 _SUICIDAL = re.compile(r"(?i)suicid|kill myself|want to die|self.harm")
+# The linear teacher takes a group's name for abuse, so it reads these sets without them.
+_ABOUT_GROUPS = ("dynahate", "edos", "measuring-hate")
 
 
 class LinearTeacher:
@@ -79,6 +82,10 @@ def _implied_heads(row: Row) -> dict[str, float]:
     return guesses
 
 
+def _without_groups(text: str) -> str:
+    return re.sub(r"\w+", lambda word: "" if word[0].lower() in all_names() else word[0], text)
+
+
 def _read(folder: Path, name: str) -> Any:
     table = pd.read_csv(next(folder.glob(f"{name}.csv*")), keep_default_na=False, na_values=[""])
     return table.dropna(subset="text")
@@ -104,7 +111,8 @@ class PublicSets:
     def _guessed(self, name: str, longest: int = 10_000) -> Iterator[tuple[Any, dict[str, float], bool]]:
         table = _read(self._folder, name)
         table = table[table.text.str.split().str.len() <= longest]
-        for row, guess in zip(table.itertuples(), self._teacher.guess(table.text), strict=True):
+        texts = table.text.map(_without_groups) if name in _ABOUT_GROUPS else table.text
+        for row, guess in zip(table.itertuples(), self._teacher.guess(texts), strict=True):
             yield row, guess, is_for_tuning(getattr(row, "thread", row.text))
 
     def _keep(self, share: float) -> bool:

@@ -14,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from tactful.core.batching import within_budget
 from tactful.core.labels import HARM_HEADS, HEADS, KIND_HEADS
+from tactful.engine import Engine
 from tactful.english.disguises import unmask
 from tactful.scoring.scorer import SHIPPED
 from training.loop import cached, fit
@@ -21,6 +22,7 @@ from training.precision import mixed_precision
 from training.scorer import mix, own_sets
 from training.scorer.calibrate import calibrate
 from training.scorer.export import export, restore
+from training.scorer.mining import false_alarms
 from training.scorer.network import Network, tokenizer_json
 from training.scorer.public_sets import PublicSets
 from training.scorer.rows import Row
@@ -118,6 +120,9 @@ def main() -> None:
     given = parser.parse_args()
     public = cached(given.run / "public.pickle", lambda: PublicSets(given.data, given.seed).rows())
     rows = [*public, *own_sets.rows()]
+    if given.start:
+        mined = false_alarms(public, given.start.parent, Engine().meaning.follows)
+        rows += cached(given.run / "mined.pickle", lambda: list(mined))
     plan = cached(given.run / "plan.pickle", lambda: batches(rows, given.passes, given.seed))
     export(train(plan, given.run, given.start), given.run, given.output)
     calibrate([row for row in rows if row.for_tuning], given.output)
