@@ -122,6 +122,9 @@ def test_kills_at_random_moments_lose_no_draft(desktop):
 def test_a_second_launch_and_the_global_shortcut_reach_the_first(desktop, tmp_path):
     first = desktop.start(TACTFUL)
     desktop.await_title("Tactful")
+    # The window shows before the shortcut is registered. A saved draft proves that the start is over.
+    desktop.run("xdotool", "type", "Mine.")
+    until(lambda: stored_texts() == {"Mine."})
     desktop.run("xdotool", "getactivewindow", "windowminimize", "--sync")
     desktop.put_on_clipboard("Thank you")
     desktop.run("xdotool", "key", "ctrl+alt+r")

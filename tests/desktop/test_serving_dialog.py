@@ -28,8 +28,9 @@ def test_the_switch_runs_the_server_and_the_dialog_shows_who_connected(bridge, s
     assert card.entry.text() == f"http://127.0.0.1:{port}/v2"
     with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(f"{card.entry.text()}/languages") as answer:
         assert b"en-US" in answer.read()
-    wait(lambda: "Last connected" in card.state.text())
+    wait(lambda: "Last connected" in card.state.text() and dialog.cards["openai"].state.text())
     assert dialog.cards["openai"].state.text() == "Has not connected"
+    bridge.wait_for_store()
     assert Serving(bridge).settings == ServingSettings(True, port)
 
     bridge.set_ignored("damn")

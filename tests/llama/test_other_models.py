@@ -57,7 +57,8 @@ def test_a_chat_prompt_gains_no_spaces_and_a_typed_control_token_stays_text(load
 def test_a_template_may_use_the_helpers_of_transformers(load):
     checks = "{% if messages[0].role != 'user' %}{{ raise_exception('Begin with the user') }}{% endif %}"
     generator = load(chat_template=checks + "{{ strftime_now('%Y') }}{% generation %}" + TURNS + "{% endgeneration %}")
-    assert f"{datetime.date.today().year}[user] " in prompt_text(generator)
+    before, text, after = datetime.date.today(), prompt_text(generator), datetime.date.today()
+    assert f"{before.year}[user] " in text or f"{after.year}[user] " in text
 
 
 def test_an_open_thought_is_closed_and_no_other_is_begun(load):

@@ -49,7 +49,7 @@ def test_character_f1(found, marked, expected):
     assert character_f1(found, marked) == expected
 
 
-@settings(derandomize=True)
+@settings(derandomize=True, deadline=None)
 @given(st.integers(1, 300), st.integers(1, 400))
 def test_an_even_sample_has_no_repeats_and_favours_no_end(size, count):
     sample = evenly(range(size), count)

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from running_server import eventually
 from tactful.core.checks import Finding, Span
 from tactful.serving.annotated import AnnotatedText, Piece
 from tactful.serving.languagetool_matches import find_matches
@@ -62,9 +63,13 @@ def test_an_add_ons_second_request_does_not_repeat_the_findings(served):
 
 
 def test_with_no_model_a_finding_has_no_replacement_and_says_what_to_do(served):
-    [match] = served.check(text=DRAFT).json["matches"]
-    assert match["replacements"] == []
-    assert "tactful setup" in match["message"]
+    def message():
+        [match] = served.check(text=DRAFT).json["matches"]
+        assert match["replacements"] == []
+        return match["message"]
+
+    # The generator's child has to start before it finds no model, and an answer waits only a moment for that.
+    eventually(lambda: "tactful setup" in message())
 
 
 def test_another_language_is_never_passed_as_checked(served):
@@ -112,7 +117,7 @@ def test_no_replacement_swallows_markup():
     assert (match.span.of(text), match.replacements) == ("damn printer", ["printer"])
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(derandomize=True, deadline=None, max_examples=200)
 @given(*[st.text("ab' \n\r🎉.", min_size=size, max_size=60) for size in (0, 1, 0, 0)])
 def test_the_smallest_edit_has_the_effect_of_the_rewrite(before, passage, after, rewrite):
     text, span = before + passage + after, Span(len(before), len(before + passage))

@@ -69,7 +69,7 @@ def test_a_code_action_takes_the_offence_out_and_leaves_the_rest(ready_home, sco
         assert not scorer.check(fixed).flagged
 
 
-@settings(derandomize=True)
+@settings(derandomize=True, deadline=None)
 @given(st.text("a é🎉\n\f\u2028", max_size=30), st.sampled_from([("utf-8", 4), ("utf-16", 2), ("utf-32", 1)]))
 def test_positions_count_the_editors_lines_and_units(before, unit):
     encoding, emoji_width = unit
