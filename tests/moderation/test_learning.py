@@ -1,10 +1,15 @@
 import numpy as np
 import pytest
 
+from tactful.core.checks import Span
+from tactful.core.labels import HEADS
 from tactful.core.progress import quiet
-from tactful.core.queues import Decision, Filter, Group, Ruling
+from tactful.core.queues import Decision, Filter, Group, Ruling, Verdict
+from tactful.moderation.features import letter_runs
 from tactful.moderation.learning import learn
+from tactful.scoring.assessment import Assessment, Segment
 from tactful.store.queue_decisions import decide, undo
+from tactful.store.queue_intake import save_verdicts, stored_texts, texts_to_judge
 from tactful.store.queue_settings import reset_learning, set_learning
 from tactful.store.queue_view import select
 
@@ -70,3 +75,38 @@ def test_it_can_be_turned_off_reset_and_undone(queue, placed):
 
 def test_deciding_a_whole_author_teaches_nothing_about_their_words(queue):
     assert not teach(queue, is_wholesale=True)
+
+
+@pytest.mark.parametrize("is_like_the_kept", [False, True])
+def test_hate_is_lowered_only_where_its_like_was_kept(queue, bring, rate, placed, is_like_the_kept):
+    hate = "you absolute muppet" if is_like_the_kept else "send them back to where they came from"
+    bring("b.txt", hate)
+    rate({hate: (Group.HATE, 0.5)})
+    before = placed(len(TEXTS))
+    teach(queue)
+    after = placed(len(TEXTS))
+    assert (after.priority < before.priority) == (after.group == Group.LIKE_KEPT) == is_like_the_kept
+
+
+def test_the_tone_of_all_sentences_teaches_where_no_word_is_shared(queue, bring, placed):
+    def judged(stored):
+        tone = dict.fromkeys(HEADS, 0.01) | {"anger": 0.9 * (stored.id % 2)}
+        seen = Assessment((Segment(Span(0, 1), tone),)).packed()
+        return stored._replace(fingerprint="test", seen=seen), Verdict(Group.CLEAN, 0.1, urgency=0.1)
+
+    bring("b.txt", "\n".join(chr(0x4E00 + number) for number in range(102)))
+    ids = texts_to_judge(queue, stamp=1)[0]
+    save_verdicts(queue, list(map(judged, stored_texts(queue, ids))), stamp=1)
+    decide(queue, ids[:100:2], Ruling(Decision.KEEP))
+    decide(queue, ids[1:100:2], Ruling(Decision.REMOVE))
+    learn(queue, lambda: None, quiet)
+    calm, angry = map(placed, ids[100:])
+    assert (calm.moved, calm.like_kept, angry.moved, angry.like_removed) == (-1, 0, 1, 0)
+
+
+def test_letter_runs_stay_within_their_word_and_text():
+    texts = ["", "a", "Ab  cd", "cd\nab", "👍"]
+    runs = letter_runs(texts)
+    assert np.count_nonzero(runs, axis=1).tolist() == [0, 3, 12, 12, 3]
+    assert np.array_equal(runs[2], runs[3])
+    assert np.array_equal(runs, np.vstack([letter_runs([text]) for text in texts]))

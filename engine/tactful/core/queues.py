@@ -48,7 +48,7 @@ _GROUP_WORDS = {
 }  # fmt: skip
 # The group of each of HARMS.
 HARM_GROUPS = {group.name.lower(): group for group in Group if group.name.lower() in HARMS}
-# Trust never lowers these, and learning lowers none but hate, which a community may have its own words for.
+# Trust never lowers these, and learning lowers only hate that is like what was kept, such as reclaimed words.
 GRAVE_GROUPS = (*HARM_GROUPS.values(), Group.HATE)
 # Those that a community's own term can be put in.
 TERM_GROUPS = (*GRAVE_GROUPS, Group.INSULT, Group.RUDE)
@@ -143,7 +143,8 @@ class Placement(NamedTuple):
     group: Group
     # High comes first. It is above 1 for a harm.
     priority: float
-    # If learning moved it, how many kept or removed comments it is like.
+    # 1 if learning moved it up and -1 if down, and how many kept or removed comments it is like.
+    moved: int = 0
     like_kept: int = 0
     like_removed: int = 0
 

@@ -8,6 +8,7 @@ import numpy as np
 from tactful.core.generation import Embedding
 from tactful.core.progress import Progress, Report
 from tactful.core.queues import Decision, Group
+from tactful.moderation.features import mean_scores
 from tactful.moderation.preferences import Preferences, Texts
 from tactful.store import queue_learning as stored
 from tactful.store.queue import Queue
@@ -92,4 +93,5 @@ class _Lesson:
 
     def _texts(self, ids: Ids, vectors: dict[int, Vectors] | None) -> Texts:
         embeddings = None if vectors is None else np.stack([vectors[text] for text in ids.tolist()])
-        return Texts(stored.openings(self._queue, ids), self._facts[ids], embeddings)
+        means = mean_scores(stored.assessments(self._queue, ids))
+        return Texts(stored.openings(self._queue, ids), self._facts[ids], means, embeddings)

@@ -41,6 +41,13 @@ def openings(queue: Queue, ids: Ids) -> list[str]:
         return [text for (text,) in connection.execute(query, (_OPENING, json.dumps(ids.tolist())))]
 
 
+def assessments(queue: Queue, ids: Ids) -> list[str]:
+    """Packed, or empty where there is none."""
+    query = "SELECT coalesce(seen, '') FROM json_each(?) LEFT JOIN assessments ON text = value ORDER BY key"
+    with queue.database.reading() as connection:
+        return [seen for (seen,) in connection.execute(query, (json.dumps(ids.tolist()),))]
+
+
 def stored_embeddings(queue: Queue, embedder: str, ids: Ids) -> dict[int, Vectors]:
     query = "SELECT text, vector FROM json_each(?) CROSS JOIN embeddings ON text = value WHERE embedder = ?"
     with queue.database.reading() as connection:

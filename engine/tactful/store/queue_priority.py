@@ -91,10 +91,11 @@ class Snapshot:
     def placement(self, comment: int) -> Placement:
         plain = Placement(Group(self.groups[comment]), round(float(self.priorities[comment]), 6))
         text = self.text_of[comment]
-        shift, _, kept, removed = self.learned[text].item()
-        if abs(shift) < NOTABLE_SHIFT or self.comments["decision"][comment] or not is_learnable(self.texts[[text]])[0]:
+        shift, flag, kept, removed = self.learned[text].item()
+        is_notable = flag or abs(shift) >= NOTABLE_SHIFT
+        if not is_notable or self.comments["decision"][comment] or not is_learnable(self.texts[[text]])[0]:
             return plain
-        return plain._replace(like_removed=removed) if shift > 0 else plain._replace(like_kept=kept)
+        return plain._replace(moved=1, like_removed=removed) if shift > 0 else plain._replace(moved=-1, like_kept=kept)
 
     def is_trusted(self, trustee: Trustee, comment: int) -> bool:
         return bool(self.links[trustee][comment] in self.trusted[trustee])

@@ -89,10 +89,7 @@ class Detail(QWidget):
             reason,
             *verdict.notices,
             self.tr("Attached, and not checked: {0}").format(attachments) if attachments else "",
-            self.tr("Moved up: like {0} that you removed.").format(placement.like_removed)
-            if placement.like_removed
-            else "",
-            self.tr("Moved down: like {0} that you kept.").format(placement.like_kept) if placement.like_kept else "",
+            self._words.why_moved(placement),
             self.tr("Moved down: its author or channel is trusted.") if placement.group == Group.TRUSTED else "",
             self._words.ruling(entry.ruling) if entry.ruling.decision else "",
         ]

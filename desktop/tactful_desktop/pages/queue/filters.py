@@ -29,7 +29,7 @@ class Filters(QWidget):
         self._kinds: list[tuple[str, tuple[Group, ...], str | None]] = [
             (self.tr("All comments"), (), None),
             (self.tr("Flagged"), FLAGGED_GROUPS, None),
-            (self.tr("Grave harms"), GRAVE_GROUPS, None),
+            (self.tr("Harms and hate"), GRAVE_GROUPS, None),
             *((words.group(group), (group,), None) for group in Group),
             *((self.tr("Label: {0}").format(label_name(label)), (), label) for label in LABELS),
         ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject
 
-from tactful.core.queues import GRAVE_GROUPS, Decision, Entry, Group, Ruling, Step, Verdict
+from tactful.core.queues import GRAVE_GROUPS, Decision, Entry, Group, Placement, Ruling, Step, Verdict
 from tactful.files import dates
 from tactful.moderation.browsing import Mode
 from tactful.moderation.masking import masked
@@ -62,6 +62,14 @@ class Words(QObject):
         if step.note and step.kind == "decision":
             text += f" “{plain.shortened(step.note)}”"
         return self.tr("{0} (undone)").format(text) if step.is_undone else text
+
+    def why_moved(self, placement: Placement) -> str:
+        if placement.like_removed:
+            return self.tr("Moved up: like {0} that you removed.").format(placement.like_removed)
+        if placement.like_kept:
+            return self.tr("Moved down: like {0} that you kept.").format(placement.like_kept)
+        up = self.tr("Moved up: its words or tone lean towards what you removed.")
+        return ("", up, self.tr("Moved down: its words or tone lean towards what you kept."))[placement.moved]
 
     def why_empty(self, view: View, mode: Mode) -> str:
         if not view.standing.comments:
