@@ -1,6 +1,5 @@
 """Take a colleague's decisions from their export. The whole file is read and matched before anything changes."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,11 +9,16 @@ from tactful.core.errors import BadInput
 from tactful.core.progress import Progress, Report
 from tactful.core.queues import Comment, Entry, Ruling
 from tactful.moderation.own_exports import open_own_export
+from tactful.moderation.rounded_ids import (
+    HAS_ROUNDED_IDS,
+    may_be_rounded,
+    may_be_rounding_of,
+    may_stand_in_for,
+    minute_of,
+)
 from tactful.store.queue import Queue
 from tactful.store.queue_merging import Candidates, Merged, merge_rulings
 
-# A long id as a spreadsheet leaves it.
-_ROUNDED_ID = re.compile(r"\d([.,]\d+)?e\+\d+|\d{15}0+", re.IGNORECASE)
 # Enough of a text to know it by, and less than a spreadsheet's cell holds.
 _COMPARED = 10_000
 _PLACES_SHOWN = 3
@@ -41,25 +45,13 @@ class Matcher:
 
     def __init__(self, queue: Queue) -> None:
         self._queue, self._candidates = queue, Candidates(queue)
+        self._has_stand_ins = bool(queue.setting(HAS_ROUNDED_IDS))
         self._seen: Counter[tuple[int, ...]] = Counter()
 
     def match(self, theirs: Comment) -> int | str:
         """The comment, or why there is none."""
-        found = self._queue.entries(self._candidates.with_id(theirs.source_id))
-        if not found and (not theirs.source_id or _ROUNDED_ID.fullmatch(theirs.source_id)):
-            found = self._queue.entries(self._candidates.with_text(theirs))
-        if theirs.thread and not _ROUNDED_ID.fullmatch(theirs.thread):
-            # A queue that an earlier release filled may name its threads otherwise.
-            said = theirs.author, theirs.time, theirs.text
-            found = [entry for entry in found if entry.comment.thread in ("", theirs.thread)] or [
-                entry for entry in found if (entry.comment.author, entry.comment.time, entry.comment.text) == said
-            ]
-        if not found:
-            return "the queue has no such comment"
-        if theirs.text and not (found := [entry for entry in found if _is_same(entry.comment.text, theirs.text)]):
-            return "the queue has another text under that id, perhaps after an edit"
-        for name in ("community", "author", "time"):
-            found = [entry for entry in found if getattr(entry.comment, name) == getattr(theirs, name)] or found
+        if isinstance(found := self._fitting(theirs), str):
+            return found
         if len({_likeness(entry) for entry in found}) > 1:
             return "several comments fit, and the file does not say which"
         # Comments that nothing tells apart are matched in order.
@@ -69,15 +61,30 @@ class Matcher:
 
     def knows(self, theirs: Comment) -> bool:
         """Whether an import can pass over a row. A match is not enough, as someone else may have said the same."""
-        if isinstance(found := self.match(theirs), str):
-            return False
-        ours = self._queue.entries([found])[0].comment
-        if not ours.source_id and (ours.author, ours.time) == (theirs.author, theirs.time):
-            # It may be a repeat, which only the keys of the import can tell.
-            return False
-        # A spreadsheet may drop the seconds.
-        times = (ours.time, None if ours.time is None else ours.time - ours.time % 60, None)
-        return theirs.author in (ours.author, "") and (theirs.time in times or theirs.is_time_estimated)
+        found = self._fitting(theirs)
+        return not isinstance(found, str) and any(_is_known_as(entry.comment, theirs) for entry in found)
+
+    def _fitting(self, theirs: Comment) -> list[Entry] | str:
+        found = self._queue.entries(self._candidates.with_id(theirs.source_id))
+        if not theirs.source_id or may_be_rounded(theirs.source_id):
+            same = [entry for entry in found if not theirs.text or _is_same(entry.comment.text, theirs.text)]
+            found = same or self._queue.entries(self._candidates.with_text(theirs)) or found
+        elif not found and self._has_stand_ins:
+            alike = self._queue.entries(self._candidates.with_text(theirs))
+            found = [entry for entry in alike if may_stand_in_for(entry.comment, theirs)]
+        if theirs.thread and not may_be_rounded(theirs.thread):
+            # A queue that an earlier release filled may name its threads otherwise.
+            said = theirs.author, theirs.time, theirs.text
+            found = [entry for entry in found if may_be_rounding_of(entry.comment.thread, theirs.thread)] or [
+                entry for entry in found if (entry.comment.author, entry.comment.time, entry.comment.text) == said
+            ]
+        if not found:
+            return "the queue has no such comment"
+        if theirs.text and not (found := [entry for entry in found if _is_same(entry.comment.text, theirs.text)]):
+            return "the queue has another text under that id, perhaps after an edit"
+        for name in ("link", "community", "author", "time"):
+            found = [entry for entry in found if getattr(entry.comment, name) == getattr(theirs, name)] or found
+        return [entry for entry in found if minute_of(entry.comment) == minute_of(theirs)] or found
 
 
 def merge_file(queue: Queue, path: Path, report: Report, encoding: str | None = None) -> MergeSummary:
@@ -107,6 +114,16 @@ def merge_file(queue: Queue, path: Path, report: Report, encoding: str | None = 
         why = " ".join(_left_out(unmatched)) or "It holds no decisions."
         raise BadInput(f"Nothing in {path.name} can be merged. {why} Check that it was exported from these comments.")
     return MergeSummary(merge_rulings(queue, rulings, path.name), unmatched)
+
+
+def _is_known_as(ours: Comment, theirs: Comment) -> bool:
+    is_exact = (ours.author, ours.time) == (theirs.author, theirs.time)
+    if is_exact and (not ours.source_id or may_stand_in_for(ours, theirs)):
+        # It may be a repeat, which only the keys of the import can tell.
+        return False
+    # A spreadsheet may drop the seconds.
+    times = (ours.time, minute_of(ours), None)
+    return theirs.author in (ours.author, "") and (theirs.time in times or theirs.is_time_estimated)
 
 
 def _is_same(ours: str, theirs: str) -> bool:

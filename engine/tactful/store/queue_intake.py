@@ -13,6 +13,7 @@ from tactful.core.queues import Comment, Decision, Group, Verdict
 from tactful.store.queue import WORD, Queue, packed_verdict
 from tactful.store.queue_decisions import reopen_edited
 from tactful.store.queue_facts import COMMENT_FACTS, LISTED_BIT, NO_TIME, STEPS, TEXT_FACTS, Ids, Records
+from tactful.store.queue_stand_ins import restore_stand_in
 
 Admission = Literal["added", "known", "edited"]
 # Begins the digest of a text that a damaged file lost.
@@ -28,6 +29,8 @@ class Arrival(NamedTuple):
     comment: Comment
     # False in a file whose ids repeat, where another text under one id is no edit.
     has_own_id: bool = True
+    # By which the queue may hold a stand-in for it.
+    likenesses: tuple[bytes, ...] = ()
 
 
 class StoredText(NamedTuple):
@@ -136,7 +139,7 @@ class _Intake:
         self._replaced: dict[int, int] = {}
         self._edited: list[int] = []
 
-    def add(self, key: bytes, comment: Comment, has_own_id: bool) -> Admission:
+    def add(self, key: bytes, comment: Comment, has_own_id: bool, likenesses: Sequence[bytes]) -> Admission:
         # Messages without words are no duplicates of each other.
         text_digest = digest(comment.text) if comment.text else digest("", key.hex())
         known = """SELECT c.id, c.text, digest, name, author_id, time, link FROM comments c
@@ -167,6 +170,8 @@ class _Intake:
                 self._replace_text(number, self._text_id(text_digest, comment.text))
                 self._edited.append(number)
                 return "edited"
+        elif restore_stand_in(self._connection, likenesses, key, comment):
+            return "known"
         text_id, author_id = self._text_id(text_digest, comment.text), self._author_id(comment.author)
         self._connection.execute(
             "INSERT INTO comments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
