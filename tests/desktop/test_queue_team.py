@@ -7,13 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tactful.core.progress import quiet
-from tactful.core.queues import Comment, Decision, Group
+from tactful.core.queues import Comment, Decision, Group, Placement
 from tactful.moderation.judging import judge_queue
 from tactful.moderation.linking import link_comments
 from tactful.store.queue import Queue, create_queue
 from tactful.store.queue_intake import Arrival, add_comments
 from tactful_desktop.pages.queue import QueuePage
 from tactful_desktop.pages.queue.notice import NoticeDialog
+from tactful_desktop.pages.queue.words import Words
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 POSTS = [
@@ -108,3 +109,11 @@ def test_a_damaged_queue_is_repaired_and_scored_again(page, press, wait):
     wait(lambda: "has been repaired" in page.banner.text())
     wait(lambda: page.workspace.review.entry and page.workspace.review.entry.verdict.group == Group.INSULT)
     assert rulings(page) == before
+
+
+def test_every_move_by_learning_has_a_reason(page):
+    words, still = Words(page), Placement(Group.CLEAN, 0.1)
+    moves = ({}, {"moved": 1}, {"moved": -1}, {"moved": 1, "like_removed": 3})
+    nothing, up, down, alike = (words.why_moved(still._replace(**move)) for move in moves)
+    assert (nothing, alike) == ("", "Moved up: like 3 that you removed.")
+    assert up.startswith("Moved up") and down.startswith("Moved down")

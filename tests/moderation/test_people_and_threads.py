@@ -109,3 +109,26 @@ def test_a_notice_has_the_rule_their_words_and_their_record_and_the_report_count
     by_rule, removed = (tmp_path / "out.html").read_text(encoding="utf-8").split("<h2>Removed")
     assert by_rule.index("No &lt;spam&gt;") < by_rule.index("Be kind")
     assert removed.split("<h2>")[0].count("<article>") == 3
+
+
+@pytest.mark.parametrize(("small_talk", "found"), [(0, ("mira", 4, True)), (3, ("", 0, False))])
+def test_a_pile_on_without_replies_is_told_from_scattered_rudeness(chat, queue, small_talk, found):
+    said = [("zed", "morning"), ("mira", "how do I prune this?")]
+    for name in ("ann", "bob", "cat", "dan"):
+        said += [(name, "snide" if name == "ann" else "insult"), *[("zed", "nice day")] * small_talk]
+    chat(*((name, second, text) for second, (name, text) in enumerate(said)))
+    [thread] = browse(queue, Filter(), "threads").ranking
+    assert (thread.target, thread.attackers, thread.is_guessed) == found
+
+
+def test_a_brawl_is_no_pile_on(chat, queue):
+    chat(("ann", 0, "hi"), *((name, 9, "insult") for name in ("bob", "ann", "cat", "dan", "eve", "ann")))
+    assert browse(queue, Filter(), "threads").ranking[0].attackers == 0
+
+
+def test_removing_a_whole_pile_on_spares_the_one_who_was_turned_on(chat, queue):
+    chat(("mira", 0, "hi"), *((name, 9, "snide", 0) for name in ("ann", "bob", "cat")), ("mira", 20, "insult"))
+    listing = browse(queue, Filter(), "threads")
+    view, target = listing.view, listing.ranking[0].target_comment
+    assert sorted(wholesale(view.snapshot, view.rows, Decision.REMOVE, target)) == [1, 2, 3, 4]
+    assert len(wholesale(view.snapshot, view.rows, Decision.KEEP, target)) == 5

@@ -11,7 +11,7 @@ import numpy as np
 
 from tactful.core import folders
 from tactful.core.errors import BadInput
-from tactful.core.progress import Report
+from tactful.core.progress import Report, quiet
 from tactful.core.queues import Comment, Decision, Filter, Ruling
 from tactful.engine import Engine
 from tactful.measure.labelled import Labelled
@@ -50,7 +50,7 @@ def measure(rows: Sequence[Labelled], counts: Sequence[int], engine: Engine, rep
                 raise BadInput(f"After {count} decisions, too few labelled rows are left. Choose a larger file.")
             decide(queue, decided[truths[decided]], Ruling(Decision.REMOVE))
             decide(queue, decided[~truths[decided]], Ruling(Decision.KEEP))
-            queue_jobs.learn(queue.path, engine, report)
+            queue_jobs.learn(queue.path, engine, quiet)
             learned = select(queue, Filter()).snapshot.priorities
             while undo(queue):
                 pass

@@ -43,8 +43,8 @@ class Preferences:
         self._trust = len(removed) / (len(removed) + _HALF_TRUSTED)
         self._is_removed = removed > 0.5
         self._words, self._embeddings, scores = self._features(decided)
-        kernel = _WORDS**2 * (self._words @ self._words.T) + _nearness(self._embeddings @ self._embeddings.T)
-        kernel = (kernel + scores @ scores.T).astype(np.float64) + _BIAS**2
+        likeness = _WORDS**2 * (self._words @ self._words.T) + _nearness(self._embeddings @ self._embeddings.T)
+        kernel = (likeness + scores @ scores.T).astype(np.float64) + _BIAS**2
         self._dual = _fit(kernel, _log_odds(verdict_priorities(decided.facts)), removed).astype(np.float32)
         self._word_weights, self._score_weights = _WORDS**2 * self._dual @ self._words, self._dual @ scores
         # The bias stands for how strict the community is. It decides flags, but moves nothing past anything else.

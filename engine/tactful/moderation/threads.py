@@ -1,25 +1,20 @@
 """Rank conversations by their heat, point out many people turning on one, and lay a conversation out as a tree."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tactful.core.queues import GRAVE_GROUPS, Decision, Entry, Group
 from tactful.moderation.hostility import Hostility
+from tactful.moderation.pile_ons import PileOns
 from tactful.store.queue import Queue
 from tactful.store.queue_facts import NONE, Ids
 from tactful.store.queue_priority import Snapshot, is_among
 from tactful.store.queue_view import View
 
-# This many people, each with a hostile word for the same person, are a pile-on.
-PILE_ON = 3
-
-# A weight below this is too slight to count as turning on someone.
-_SHARP = 0.1
 # What has been dealt with leaves a conversation cooler, but not cold.
 _DECIDED = 0.3
-_ID_BITS = 28
 
 
 @dataclass(frozen=True)
@@ -31,9 +26,12 @@ class Thread:
     gravest: Group
     # 1 if it is heating up, -1 if cooling down.
     trend: int
-    # In a pile-on, the name of the one who is turned on, and by how many.
-    target: str
-    attackers: int
+    # In a pile-on, the name of the one who is turned on and a comment of theirs, and by how many.
+    target: str = ""
+    target_comment: int | None = None
+    attackers: int = 0
+    # Whether the attackers do not say whom they mean.
+    is_guessed: bool = False
 
     @property
     def comment(self) -> int:
@@ -44,24 +42,20 @@ def rank_threads(queue: Queue, view: View, including: int | None = None) -> list
     """The conversations that hold the view's comments, hottest first. That of `including` is always among them."""
     snapshot, hostility = view.snapshot, Hostility(view, "conversation")
     totals = hostility.totals(hostility.weights * np.where(snapshot.comments["decision"][hostility.ids], _DECIDED, 1))
-    attackers, targets = _pile_ons(snapshot, hostility)
-    ranked = hostility.rank(hostility.excess(totals) * np.maximum(attackers - 1, 1), including, fewest=2)
-    piled = [row.owner for row in ranked if attackers[row.owner] >= PILE_ON]
-    names = dict(zip(piled, queue.entries(targets[piled].tolist()), strict=True))
+    pile_ons = PileOns(snapshot, hostility)
+    ranked = hostility.rank(hostility.excess(totals) * np.maximum(pile_ons.attackers - 1, 1), including, fewest=2)
     flagged, persons = snapshot.flagged, snapshot.links["person"]
-    return [
-        Thread(
-            first,
-            len(row.ids),
-            len({*persons[row.ids].tolist()} - {NONE}),
-            int(flagged[row.ids].sum()),
-            row.gravest,
-            row.trend,
-            names[row.owner].comment.author if row.owner in names else "",
-            int(attackers[row.owner]) if row.owner in names else 0,
-        )
-        for row, first in zip(ranked, queue.entries([int(row.ids[0]) for row in ranked]), strict=True)
-    ]
+    threads = []
+    for row, first in zip(ranked, queue.entries([int(row.ids[0]) for row in ranked]), strict=True):
+        people = len({*persons[row.ids].tolist()} - {NONE})
+        thread = Thread(first, len(row.ids), people, int(flagged[row.ids].sum()), row.gravest, row.trend)
+        if found := pile_ons.find(row.owner, row.ids):
+            name = queue.entries([found.target])[0].comment.author
+            thread = replace(
+                thread, target=name, target_comment=found.target, attackers=found.attackers, is_guessed=found.is_guessed
+            )
+        threads.append(thread)
+    return threads
 
 
 def tree_of(snapshot: Snapshot, comment: int) -> dict[int, int]:
@@ -85,32 +79,17 @@ def tree_of(snapshot: Snapshot, comment: int) -> dict[int, int]:
     return depths
 
 
-def wholesale(snapshot: Snapshot, ids: Ids, decision: Decision) -> Ids:
+def wholesale(snapshot: Snapshot, ids: Ids, decision: Decision, target: int | None = None) -> Ids:
     """Which of an author's or a thread's comments one decision may cover.
 
     Keeping or skipping them all must not bury a grave harm, and removing them all must not silence a cry for help.
+    Nor may it punish the one whom a pile-on is aimed at: `target` is a comment of theirs.
     """
     if decision == Decision.ESCALATE:
         return ids
     spared = (Group.SELF_HARM,) if decision == Decision.REMOVE else GRAVE_GROUPS
     covered: Ids = ids[~is_among(snapshot.groups[ids], spared)]
+    if decision == Decision.REMOVE and target is not None:
+        persons = snapshot.links["person"]
+        covered = covered[(persons[covered] != persons[target]) | snapshot.flagged[covered]]
     return covered
-
-
-def _pile_ons(snapshot: Snapshot, hostility: Hostility) -> tuple[Ids, Ids]:
-    """For each conversation, the most people who turn on one person, and a comment by that person."""
-    persons, parents, owners = snapshot.links["person"], snapshot.links["parent"], hostility.owners
-    ids = hostility.ids[(hostility.weights >= _SHARP) & (parents[hostility.ids] != NONE)]
-    ids = ids[np.bincount(owners[ids])[owners[ids]] >= PILE_ON]
-    by, at = persons[ids], persons[parents[ids]]
-    is_aimed = (by != NONE) & (at != NONE) & (by != at)
-    ids, by, at = ids[is_aimed], by[is_aimed], at[is_aimed]
-    _, first, pair_of = np.unique(owners[ids] << _ID_BITS | at, return_index=True, return_inverse=True)
-    attacks = np.sort(pair_of << _ID_BITS | by)
-    counts = np.bincount(attacks[np.diff(attacks, prepend=-1) > 0] >> _ID_BITS, minlength=len(first))
-    # In rising order, so that the largest of a conversation is written last.
-    rising = np.argsort(counts, kind="stable")
-    attackers, targets = np.zeros((2, len(hostility.sizes)), np.int64)
-    examples = ids[first[rising]]
-    attackers[owners[examples]], targets[owners[examples]] = counts[rising], parents[examples]
-    return attackers, targets

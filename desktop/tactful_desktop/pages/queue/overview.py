@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from tactful.core.queues import Decision, Entry
 from tactful.moderation.browsing import Listing
-from tactful.moderation.threads import wholesale
+from tactful.moderation.threads import Thread, wholesale
 from tactful_desktop.pages.queue.footer import DECISION_KEYS, Footer
 from tactful_desktop.pages.queue.open_queue import OpenQueue
 from tactful_desktop.pages.queue.ranking import Ranking
@@ -45,7 +45,9 @@ class Overview(QWidget):
         # Just after a move in the ranking, the table still shows someone else.
         if not (queue and listing and listing.ranking and listing.chosen == queue.chosen):
             return
-        ids = wholesale(listing.view.snapshot, listing.view.rows, decision)
+        row = listing.ranking[listing.place]
+        target = row.target_comment if isinstance(row, Thread) else None
+        ids = wholesale(listing.view.snapshot, listing.view.rows, decision, target)
         queue.decide(ids, self._footer.take_ruling(decision), is_wholesale=True)
         queue.refresh()
 

@@ -72,9 +72,8 @@ class Ranking(QTableWidget):
         opening = words.line(thread.first, self._is_revealed(thread.first), 100, from_start=True)
         parts = [thread.first.comment.thread_title or thread.first.comment.community.rpartition(" / ")[2], opening]
         if thread.attackers:
-            parts.insert(
-                0, self.tr("{0} people turn on {1}").format(thread.attackers, plain.shortened(thread.target, 30))
-            )
+            said = self.tr("{0} people seem to turn on {1}") if thread.is_guessed else self.tr("{0} people turn on {1}")
+            parts.insert(0, said.format(thread.attackers, plain.shortened(thread.target, 30)))
         trend = ("", self.tr("↑ Heating"), self.tr("↓ Cooling"))[thread.trend]
         return " · ".join(filter(None, parts)), trend, thread.people
 

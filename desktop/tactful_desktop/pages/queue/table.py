@@ -140,7 +140,7 @@ class QueueTable(QTableView):
             DECISION: "Decision",
         }
         for column, text in widest.items():
-            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(text) + (12 if column == SEVERITY else 20))
+            self.setColumnWidth(column, self.fontMetrics().horizontalAdvance(text) + 20)
 
     @property
     def place(self) -> int:
