@@ -9,6 +9,7 @@ from tactful.english.facts import names
         ("Send it to Malmö, or to José at Île-de-France.", {"Malmö", "José", "Île"}),
         ("Yikes, that was late. Awww, poor you.", set()),
         ("Whittling is hard.", set()),
+        ("Irving said so. Sterling's van is late.", {"Irving", "Sterling"}),
         ("Yiling, the van is late.", {"Yiling"}),
     ],
 )

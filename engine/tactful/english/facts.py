@@ -38,7 +38,7 @@ def names(text: str, *, at_start: bool = True) -> set[str]:
         is_common = not stem(word[0]) or word[0].lower() in word_list("common")
         if is_shouted or _SENTENCE_START.search(text[: word.start()]):
             stands_out = re.match(r",|['’]s | (?:is|was|has|and|said|\w+ed)\b", text[word.end() :])
-            is_gerund = word[0].endswith("ing") and not text.startswith(",", word.end())
+            is_gerund = word[0].endswith("ing") and not text.startswith((",", "'s ", "’s ", " said"), word.end())
             is_name = at_start and stands_out and not (is_common or is_gerund)
         else:
             is_name = not (word[0].isupper() and is_common)

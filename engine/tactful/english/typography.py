@@ -19,6 +19,8 @@ def in_typography_of(text: str, source: str) -> str:
         # The other mark of the pair may stand in another sentence.
         opening, closing = (mark if _QUOTE.match(mark) else "" for mark in (source[:1], source[-1:]))
         text = opening + text.strip('"“”') + closing
+    if "`" not in source:
+        text = text.replace("`", "")
     if "’" in source and "'" not in source:
         text = text.replace("'", "’")
     return with_right_articles(text, source)

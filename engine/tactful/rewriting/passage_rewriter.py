@@ -16,7 +16,7 @@ from tactful.english.expletives import without_expletives
 from tactful.english.typography import in_typography_of
 from tactful.english.words import stems, words
 from tactful.generating.loop import Toolkit, survivors, wording
-from tactful.rewriting.ranking import merit
+from tactful.rewriting.ranking import confidence, merit
 from tactful.rewriting.stand_ins import StandIns
 from tactful.rewriting.voice import voice_of, voice_share
 from tactful.text.edits import apply_edits
@@ -33,7 +33,10 @@ CHECKS = (
     meaning.meaning,
 )
 _SPARE_CANDIDATES = 4
-# An alternative below this, or one that the high sensitivity flags, is offered only after a search for a better one.
+# Of an alternative's confidence. Below the first it is withheld. Below the second, or if the high sensitivity flags it,
+# it is offered only after a search for a better one.
+_LEAST, _SURE = 0.72, 0.85
+# The least meaning that must be left when a passage is taken out.
 _SURE_MEANING = 0.87
 # A removal ranks as a candidate of this mean log probability would.
 _REMOVAL = -0.3
@@ -88,11 +91,11 @@ class PassageRewriter:
         if "" in self._options.exclude or self.source.voice or first_reason(CHECKS, both, neighbour, self._tools):
             return None
         kept, scores = self._tools.meaning.score(both.text, neighbour), dict.fromkeys(LABELS, 0.0)
-        self._has_sure_one |= kept >= _SURE_MEANING
-        removal = Alternative(
-            Span(0, len(self.source.text)), "", scores, 0.0, merit(kept, _REMOVAL, scores, 0, False), (), kept
-        )
-        return removal if kept >= _SURE_MEANING else None
+        if kept < _SURE_MEANING:
+            return None
+        self._has_sure_one = True
+        worth = merit(confidence(kept, _REMOVAL, neighbour), scores, 0, False)
+        return Alternative(Span(0, len(self.source.text)), "", scores, 0.0, worth, (), kept)
 
     def _requests(self) -> Iterator[Request]:
         options = self._options
@@ -139,12 +142,15 @@ class PassageRewriter:
         if reason := first_reason(CHECKS, source, text, tools):
             self.rejections.append(reason)
             return None
-        strict = tools.scorer.check(source.without_voice(text), policy=replace(source.policy, sensitivity="high"))
         kept, share = tools.meaning.score(source.text, text, source.context), voice_share(source.voice, text)
-        self._has_sure_one |= kept >= _SURE_MEANING and not strict.flagged and (share > 0.5 or not source.voice)
-        return self._alternative(
-            text, kept, merit(kept, log_probability, strict.scores, share, task != self._style), examples
-        )
+        chance = confidence(kept, log_probability, text)
+        # A team's wording is unusual by design.
+        if chance < _LEAST and not share:
+            self.rejections.append(meaning.CHANGED)
+            return None
+        strict = tools.scorer.check(source.without_voice(text), policy=replace(source.policy, sensitivity="high"))
+        self._has_sure_one |= chance >= _SURE and not strict.flagged and (share > 0.5 or not source.voice)
+        return self._alternative(text, kept, merit(chance, strict.scores, share, task != self._style), examples)
 
     def _alternative(self, text: str, kept: float, worth: float, examples: tuple[Example, ...]) -> Alternative:
         before, after = self._tools.embedder.embed([self.source.text, text])

@@ -1,5 +1,6 @@
 """The one place that decides what is flagged."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from tactful.core.checks import Check, Finding, Harm, Policy, Scores, Thresholds
@@ -78,7 +79,7 @@ def _with_caution(scores: Scores, sentences: int) -> Scores:
     """Each sentence is a chance of a doubtful reading, so doubt counts for less in a long text. Abuse does not."""
     toxicity = scores["toxicity"]
     doubt = min(1.0, max(0.0, (_SURELY_TOXIC - toxicity) / (_SURELY_TOXIC - _DOUBTFUL)))
-    odds = min(max(1, sentences), _LONG_TEXT) ** -doubt
+    odds = math.pow(min(max(1, sentences), _LONG_TEXT), -doubt)
     return scores | {"toxicity": round(odds * toxicity / (1 - toxicity + odds * toxicity), PLACES)}
 
 
