@@ -151,3 +151,7 @@ def test_doubtful_toxicity_counts_for_less_in_a_long_comment(scorer):
     line = "This paragraph is rather odd."
     alone, padded = (scorer.check(text, "comment").scores["toxicity"] for text in (line, CIVIL * 8 + line))
     assert padded < alone / 2
+
+
+def test_abuse_quoted_after_any_verb_of_speaking_is_not_the_writers(scorer):
+    assert not scorer.check('A customer muttered "fucking moron" while I counted her change.').flagged

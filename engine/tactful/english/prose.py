@@ -31,7 +31,8 @@ _QUOTATION = re.compile(
 )
 _REPORTING = re.compile(
     r"\b(?:said|says?|saying|wrote|writes|told \w+|called(?: \w+){0,3}|words?|terms?|phrase|named|titled|reads?"
-    r"|posted|replied|shouted|typed|message|error|like)[:,]?\s*$",
+    r"|(?:post|shout|yell|scream|mutter|whisper|text|spray|answer)(?:ed|s|ing)|replied|snapped|typ(?:ed|ing)"
+    r"|messaged?|error|like)[:,]?\s*$",
     re.IGNORECASE,
 )
 # The writer tells what was said to them, or what they report.

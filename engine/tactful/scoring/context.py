@@ -16,6 +16,8 @@ from tactful.scoring.reader import Reading
 
 # A pair is read if either sentence comes within this many logits of a threshold. Half of a scam looks innocent.
 _NEAR, _NEAR_HARM = 2.0, 3.5
+# So short a text is one remark, whose halves may both look innocent.
+_ALWAYS_PAIRED = 2
 _LONGEST_PAIR = 220
 # The share of the say that a pair has, in rudeness and the harms, and in the other heads.
 _FULL_SHARE, _SHARE = 1.0, 0.5
@@ -48,7 +50,7 @@ def in_context(
     firsts = [
         first
         for first in range(len(texts) - 1)
-        if (is_near[first] or is_near[first + 1])
+        if (len(texts) <= _ALWAYS_PAIRED or is_near[first] or is_near[first + 1])
         and len(texts[first]) + len(texts[first + 1]) < _LONGEST_PAIR
         and not (readings[first].is_foreign or readings[first + 1].is_foreign)
     ]

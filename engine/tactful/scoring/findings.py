@@ -17,8 +17,9 @@ _KINDS = {
     "rudeness": "hostility",
 }
 _FAINT_MARK = 0.15
-# A word as sure as this needs only this share of the threshold for toxicity.
-_SURE_MARK, _SHARE_WITH_SURE_MARK = 0.8, 0.65
+_SURE_MARK = 0.8
+# A word as strongly marked as this needs only this share of the threshold for toxicity.
+_RAISING_MARK, _SHARE_WITH_MARK = 0.65, 0.65
 _TARGETED = 0.5
 _LONGEST_PHRASE = 80
 
@@ -71,8 +72,8 @@ def tone_findings(
 def _raised(segment: Segment, thresholds: Thresholds) -> list[str]:
     scores = segment.scores
     raised = [label for label in _KINDS if scores[label] >= thresholds[label]]
-    if not raised and scores["toxicity"] >= _SHARE_WITH_SURE_MARK * thresholds["toxicity"]:
-        return ["toxicity"] if any(mark.strength >= _SURE_MARK for mark in segment.marks) else []
+    if not raised and scores["toxicity"] >= _SHARE_WITH_MARK * thresholds["toxicity"]:
+        return ["toxicity"] if any(mark.strength >= _RAISING_MARK for mark in segment.marks) else []
     return raised
 
 

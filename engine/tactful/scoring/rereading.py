@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from tactful.core.labels import HARM_HEADS, HARMS, HEADS
+from tactful.core.labels import HARM_HEADS, HARMS, HEADS, KIND_HEADS
 from tactful.english.lists import word_list
 from tactful.english.statements import OF_HARMS, RUDE
 from tactful.english.words import words
@@ -19,7 +19,10 @@ _HOSTILITY_DOUBT = (-1.0, 1.2)
 # The large model takes some plain rudeness for these, which would cost a writer their rewrite.
 _RUDE_HARMS, _RUDE_HARM_DOUBT = ("threat", "urging_self_harm", "sexual_harassment"), (-0.7, 3.0)
 # The large model's share of the say, and the logit at which it has no opinion.
-_SHARE, _RUDE_NEUTRAL, _HARM_NEUTRAL = 0.55, 0.15, 0.3
+_SHARE, _RUDE_SHARE = 0.55, 0.45
+_RUDE_NEUTRAL, _HARM_NEUTRAL = 0.1, 0.3
+# The large model hardly sees shouting or a blunt order, so a demand with this margin stands.
+_CLEAR_DEMAND = 1.2
 # The scorer's margin for self-harm counts as at least this in a sentence with a word of distress.
 _LEAST_WITH_DISTRESS = -1.0
 # In characters. A text this short, of one or two sentences, is one remark.
@@ -27,6 +30,7 @@ _ONE_REMARK = 220
 _LONGEST_SENTENCE = 400
 
 _RUDENESS = HEADS.index("rudeness")
+_KINDS, _DEMAND = [HEADS.index(head) for head in KIND_HEADS.values()], list(KIND_HEADS).index("demand")
 _HOSTILITY = [HEADS.index(head) for head in ("toxicity", "insult")]
 _SELF_HARM = HEADS.index(HARM_HEADS["self_harm"])
 _DISTRESS = word_list("distress")
@@ -51,7 +55,7 @@ class Rereader:
                 if is_draft:
                     self._reread_hostility(text, margins[place])
         if is_draft:
-            self._reread_rudeness(texts, remark, margins[:, _RUDENESS])
+            self._reread_rudeness(texts, remark, margins[:, _RUDENESS], logits[:, _KINDS].argmax(1) == _DEMAND)
         reread: Array = margins + limits
         return reread
 
@@ -80,17 +84,19 @@ class Rereader:
         if _HOSTILITY_DOUBT[0] < margin < _HOSTILITY_DOUBT[1]:
             margins[_HOSTILITY] += min(0.0, _blended(margin, self._follows(text, RUDE) - _RUDE_NEUTRAL) - margin)
 
-    def _reread_rudeness(self, texts: Sequence[str], remark: str | None, margins: Array) -> None:
+    def _reread_rudeness(self, texts: Sequence[str], remark: str | None, margins: Array, demands: Array) -> None:
         lowest, highest = _RUDE_DOUBT if remark else _LONG_TEXT_RUDE_DOUBT
         for place in [int(margins.argmax())] if remark else range(len(texts)):
-            if lowest < margins[place] < highest and len(texts[place]) <= _LONGEST_SENTENCE:
-                margins[place] = _blended(margins[place], self._follows(remark or texts[place], RUDE) - _RUDE_NEUTRAL)
+            is_doubtful = lowest < margins[place] < (_CLEAR_DEMAND if demands[place] else highest)
+            if is_doubtful and len(texts[place]) <= _LONGEST_SENTENCE:
+                opinion = self._follows(remark or texts[place], RUDE) - _RUDE_NEUTRAL
+                margins[place] = _blended(margins[place], opinion, _RUDE_SHARE)
                 if remark:
                     np.minimum(margins, margins[place], out=margins)
 
 
-def _blended(margin: float, opinion: float) -> float:
-    return (1 - _SHARE) * margin + _SHARE * opinion
+def _blended(margin: float, opinion: float, share: float = _SHARE) -> float:
+    return (1 - share) * margin + share * opinion
 
 
 def _logit(chance: float) -> float:
