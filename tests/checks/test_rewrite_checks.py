@@ -144,7 +144,7 @@ def test_articles_follow_the_word_that_replaced_another():
         ("you thought that would work?", "that won't work", "that won't work."),
         ("who the hell is it?", "who is it", "who is it?"),
         ("Move, idiot.", '"Please move."', "Please move."),
-        ("Call close(), idiot.", "Please call `close()`.", "Please call close()."),
+        ("Call `close()` in main, idiot.", "Call `close()` in `main`.", "Call `close()` in main."),
         ('"Best" is a crap name.', "That is a poor name.", "That is a poor name."),
     ],
 )

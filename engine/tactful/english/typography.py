@@ -5,6 +5,7 @@ import re
 from tactful.english.words import words
 
 _QUOTE = re.compile('["“”]')
+_CODE = re.compile(r"(?<!`)`([^`]+)`(?!`)")
 _ARTICLE = re.compile(r"\b([Aa])n? (?=([a-z]{3,}))")
 _VOWEL_SOUND = re.compile(r"(?!uni[^mnd]|us[eu]|ut[ie]|ur[il]|eu|one|once|ubi|unan)[aeiou]|hour|honest|hono|heir")
 
@@ -19,8 +20,7 @@ def in_typography_of(text: str, source: str) -> str:
         # The other mark of the pair may stand in another sentence.
         opening, closing = (mark if _QUOTE.match(mark) else "" for mark in (source[:1], source[-1:]))
         text = opening + text.strip('"“”') + closing
-    if "`" not in source:
-        text = text.replace("`", "")
+    text = _CODE.sub(lambda code: code[1] if f"`{code[1]}" not in source else code[0], text)
     if "’" in source and "'" not in source:
         text = text.replace("'", "’")
     return with_right_articles(text, source)

@@ -62,7 +62,8 @@ class Rereader:
     def _reread_harm(self, text: str, remark: str | None, margins: Array, is_draft: bool) -> None:
         likeliest = int(margins[_HARMS].argmax())
         margin = margins[_HARMS[likeliest]]
-        lowest, highest = _RUDE_HARM_DOUBT if is_draft and HARMS[likeliest] in _RUDE_HARMS else _HARM_DOUBT
+        may_be_rudeness = is_draft and HARMS[likeliest] in _RUDE_HARMS and margins[_RUDENESS] > 0
+        lowest, highest = _RUDE_HARM_DOUBT if may_be_rudeness else _HARM_DOUBT
         if lowest < margin < highest:
             change = _blended(margin, self._harm_opinion(text, remark, HARMS[likeliest])) - margin
             # A missed disclosure costs most, so either model's word is enough.
