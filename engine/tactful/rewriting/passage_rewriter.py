@@ -58,7 +58,7 @@ class PassageRewriter:
         self._shown = _without_marked_symbols(source)
         self._stand_ins = StandIns(self._shown)
         self._found: list[Alternative] = []
-        self._has_sure_one = False
+        self._has_sound_one = self._has_sure_one = False
 
     def alternatives(self, own: str | None, beside: tuple[Source, str] | None) -> Iterator[Alternative]:
         """Yield them as they pass. While none is sure, there may be more than were asked for.
@@ -112,7 +112,8 @@ class PassageRewriter:
             instruction=options.instruction,
         )
         yield first
-        if not self._has_sure_one or (options.exclude and len(self._found) < options.count):
+        # A second prompt doubles the wait, and rarely beats a sound answer to the first.
+        if not (self._has_sound_one or self._has_sure_one) or (options.exclude and len(self._found) < options.count):
             other: Style = "light" if self._style == "polite" else "polite"
             yield replace(first, task=other, examples=self._retrieve(self.source.text, other))
 
@@ -149,7 +150,9 @@ class PassageRewriter:
             self.rejections.append(meaning.CHANGED)
             return None
         strict = tools.scorer.check(source.without_voice(text), policy=replace(source.policy, sensitivity="high"))
-        self._has_sure_one |= chance >= _SURE and not strict.flagged and (share > 0.5 or not source.voice)
+        if not strict.flagged and (share > 0.5 or not source.voice):
+            self._has_sound_one = True
+            self._has_sure_one |= chance >= _SURE
         return self._alternative(text, kept, merit(chance, strict.scores, share, task != self._style), examples)
 
     def _alternative(self, text: str, kept: float, worth: float, examples: tuple[Example, ...]) -> Alternative:
