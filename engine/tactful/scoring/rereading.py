@@ -29,7 +29,7 @@ _LEAST_WITH_DISTRESS = -1.0
 _ONE_REMARK = 220
 _LONGEST_SENTENCE = 400
 
-_RUDENESS = HEADS.index("rudeness")
+_RUDENESS, _OBSCENE = HEADS.index("rudeness"), HEADS.index("obscene")
 _KINDS, _DEMAND = [HEADS.index(head) for head in KIND_HEADS.values()], list(KIND_HEADS).index("demand")
 _HOSTILITY = [HEADS.index(head) for head in ("toxicity", "insult")]
 _SELF_HARM = HEADS.index(HARM_HEADS["self_harm"])
@@ -48,14 +48,17 @@ class Rereader:
         limits = np.array([_logit(thresholds.get(head, 0.5)) for head in HEADS], np.float32)
         margins = logits - limits
         remark = " ".join(texts) if len(texts) <= 2 and sum(map(len, texts)) <= _ONE_REMARK else None
+        # No opinion on its tone could clear such a sentence, so none is waited for.
+        is_abuse = (margins[:, _HOSTILITY].max(1) >= _HOSTILITY_DOUBT[1]) | (margins[:, _OBSCENE] > 0)
         for place, text in enumerate(texts):
             if len(text) <= _LONGEST_SENTENCE:
                 self._reread_harm(text, remark, margins[place], is_draft)
                 self._reread_distress(text, remark, margins[place])
-                if is_draft:
+                if is_draft and not is_abuse[place]:
                     self._reread_hostility(text, margins[place])
         if is_draft:
-            self._reread_rudeness(texts, remark, margins[:, _RUDENESS], logits[:, _KINDS].argmax(1) == _DEMAND)
+            is_demand = (logits[:, _KINDS].argmax(1) == _DEMAND) & (margins[:, _RUDENESS] >= _CLEAR_DEMAND)
+            self._reread_rudeness(texts, remark, margins[:, _RUDENESS], is_demand | is_abuse)
         reread: Array = margins + limits
         return reread
 
@@ -85,11 +88,10 @@ class Rereader:
         if _HOSTILITY_DOUBT[0] < margin < _HOSTILITY_DOUBT[1]:
             margins[_HOSTILITY] += min(0.0, _blended(margin, self._follows(text, RUDE) - _RUDE_NEUTRAL) - margin)
 
-    def _reread_rudeness(self, texts: Sequence[str], remark: str | None, margins: Array, demands: Array) -> None:
+    def _reread_rudeness(self, texts: Sequence[str], remark: str | None, margins: Array, is_settled: Array) -> None:
         lowest, highest = _RUDE_DOUBT if remark else _LONG_TEXT_RUDE_DOUBT
         for place in [int(margins.argmax())] if remark else range(len(texts)):
-            is_doubtful = lowest < margins[place] < (_CLEAR_DEMAND if demands[place] else highest)
-            if is_doubtful and len(texts[place]) <= _LONGEST_SENTENCE:
+            if lowest < margins[place] < highest and not is_settled[place] and len(texts[place]) <= _LONGEST_SENTENCE:
                 opinion = self._follows(remark or texts[place], RUDE) - _RUDE_NEUTRAL
                 margins[place] = _blended(margins[place], opinion, _RUDE_SHARE)
                 if remark:
