@@ -80,7 +80,7 @@ def _with_caution(scores: Scores, sentences: int) -> Scores:
     toxicity = scores["toxicity"]
     doubt = min(1.0, max(0.0, (_SURELY_TOXIC - toxicity) / (_SURELY_TOXIC - _DOUBTFUL)))
     odds = math.pow(min(max(1, sentences), _LONG_TEXT), -doubt)
-    return scores | {"toxicity": round(odds * toxicity / (1 - toxicity + odds * toxicity), PLACES)}
+    return {**scores, "toxicity": round(odds * toxicity / (1 - toxicity + odds * toxicity), PLACES)}
 
 
 def _notices(assessment: Assessment) -> tuple[str, ...]:
