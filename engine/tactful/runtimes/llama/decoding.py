@@ -11,7 +11,7 @@ from tactful.core.progress import Report
 from tactful.runtimes.bans import Bans
 from tactful.runtimes.llama.logit_bias import LogitBias
 from tactful.runtimes.llama.native import MOST_OUTPUTS, Line, Logits, Session
-from tactful.runtimes.llama.speculation import guess_next
+from tactful.runtimes.llama.speculation import guess_next, padding
 
 # In nats below the best token. A fork that is less likely than this rarely reads well.
 _WORST_FORK = 6.0
@@ -79,6 +79,7 @@ class Decoder:
         while branches:
             room = MOST_OUTPUTS // len(branches) - 1
             guesses = {sequence: self._guess(branch)[:room] for sequence, branch in branches.items()}
+            guesses[min(guesses)] += self.prompt[-1:] * padding(sum(len(guess) + 1 for guess in guesses.values()))
             lines = {
                 sequence: Line([*self.prompt, *branches[sequence].tokens, *guess], len(guess) + 1)
                 for sequence, guess in guesses.items()

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from tactful.runtimes.bans import Bans
 
-# By how many of the last tokens agree with the source: a longer match earns a longer guess.
-_GUESS_LENGTHS = (0, 5, 9, 12)
+# On a CPU, llama.cpp multiplies Q4 weights by four tokens at once, and the rest singly. So four cost less than two.
+_BLOCK = 4
+# By how many of the last tokens agree with the source: a longer match earns a longer guess. A step has one token more.
+_GUESS_LENGTHS = (0, _BLOCK - 1, _BLOCK - 1, 2 * _BLOCK - 1)
 
 
 def guess_next(written: Sequence[int], sources: Sequence[Sequence[int]], bans: Bans) -> list[int]:
@@ -17,6 +19,11 @@ def guess_next(written: Sequence[int], sources: Sequence[Sequence[int]], bans: B
             if (length := _agreement(written, source, end)) > agreed:
                 agreed, following = length, source[end:]
     return _allowed(written, following[: _GUESS_LENGTHS[agreed]], bans)
+
+
+def padding(tokens: int) -> int:
+    """How many idle guesses make a step of this many tokens quicker."""
+    return -tokens % _BLOCK if tokens % _BLOCK > 1 else 0
 
 
 def _agreement(written: Sequence[int], source: Sequence[int], end: int) -> int:
