@@ -103,6 +103,21 @@ def test_only_a_teams_opening_and_sign_off_escape_the_scorer():
     assert source.without_voice("Oi, the milk is out. Out.") == "the milk is out."
 
 
+@pytest.mark.parametrize(
+    ("source", "candidate", "is_fact"),
+    [
+        ("Thanks a million for blocking my drive.", "Please don't block my drive.", False),
+        ("Three cheers for whoever jammed the copier.", "Someone jammed the copier.", False),
+        ("Ten out of ten for losing my coat.", "You lost my coat.", False),
+        ("The export is broken six ways from Sunday.", "The export is broken in many ways.", False),
+        ("You owe us a million for the plant.", "You owe us for the plant.", True),
+        ("I gave five stars for the room.", "I liked the room.", True),
+    ],
+)
+def test_a_number_in_an_idiom_is_no_fact(rejection, source, candidate, is_fact):
+    assert (rejection(source, candidate) == "facts") == is_fact
+
+
 def test_a_teams_sign_off_is_no_invented_name(rejection):
     source, candidate = "Shut the [[damn]] gate.", "Please shut the gate. Thanks from Team Otter"
     assert rejection(source, candidate) == "facts"

@@ -15,7 +15,11 @@ LOOSE_COUNTS = frozenset(["once", "twice", "half", "double", "dozen"])
 
 _FIGURE_OF_SPEECH = re.compile(
     r"\b(?:for the \w+ time|\w+[- ]years?[- ]olds?|(?:\w+ )?(?:hundred|thousand|million|\d+) times|born yesterday"
-    r"|(?:for|takes?|took|spent?) \w+ seconds|\w+ brain ?cells|two (?:cents|shits|fucks|hoots)|\w+ 101|you two)\b",
+    r"|(?:for|takes?|took|spent?) \w+ seconds|\w+ brain ?cells|two (?:cents|shits|fucks|hoots)|\w+ 101|you two"
+    r"|thanks a million|a (?:thousand|million) (?:thanks|apologies|pardons)|in a million(?: years)?|three cheers"
+    r"|two (?:left (?:feet|hands)|short planks)|own two feet|two-(?:faced|shoes)|three sheets to|the eight ball"
+    r"|\w+ ways (?:to|from) sunday|monday[- ]morning quarterback\w*"
+    r"|^(?:ten out of ten|10/10|five stars|ten points) for(?= \w+ing))\b",
     re.IGNORECASE,
 )
 _CAPITALISED = re.compile(r"(?<![\w'’-])[A-ZÀ-Þ][^\W\d_]*[a-zß-ž][^\W\d_]*|\b[A-Z]{2,6}\b")
