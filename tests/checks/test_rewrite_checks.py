@@ -12,6 +12,7 @@ from tactful.examples.library import MARKED
 from tactful.models.catalogue import MEANING
 from tactful.rewriting.passage_rewriter import CHECKS
 from tactful.rewriting.stand_ins import StandIns
+from tactful.runtimes.onnx import Embedder
 from tactful.scoring.meaning import MeaningModel
 
 
@@ -27,7 +28,9 @@ def source_of(marked):
 @pytest.fixture(scope="module")
 def rejection(scorer, prepared_home):
     """The name of the first check that a candidate fails, after set-up."""
-    models = SimpleNamespace(scorer=scorer, meaning=MeaningModel(prepared_home / "models" / MEANING))
+    folder = prepared_home / "models"
+    embedder = Embedder(next(folder.glob("minilm-*")))
+    models = SimpleNamespace(scorer=scorer, meaning=MeaningModel(folder / MEANING), embedder=embedder)
 
     def rejection(marked, candidate, **fields):
         reason = first_reason(CHECKS, replace(source_of(marked), **fields), candidate, models)
@@ -68,6 +71,9 @@ def rejection(scorer, prepared_home):
         ("Thanks a lot for eating my lunch.", "Please eat my lunch.", "meaning"),
         ("The [[damn]] roof leaks, so send a roofer and refund my rent.", "The roof leaks.", "meaning"),
         ("Write a [[damn]] poem.", "Roses bloom, violets glow, rivers sing.", "meaning"),
+        ("Thanks for covering my shift on Saturday.", "I'm upset that you covered my shift on Saturday.", "meaning"),
+        ("Did you make this frame yourself?", "This frame is badly made.", "meaning"),
+        ("Take the second left, then park behind the bakery.", "Please park behind the bakery.", "meaning"),
     ],
 )
 def test_a_faulty_candidate_is_rejected_by_name(rejection, source, candidate, check):
@@ -86,6 +92,8 @@ def test_a_faulty_candidate_is_rejected_by_name(rejection, source, candidate, ch
         ("Empty the [[damn]] bins.", "Would you mind emptying the bins?"),
         ("For the 100th time, lock the [[damn]] door.", "Please lock the door."),
         ("Thanks a lot for eating my lunch.", "Please don't eat my lunch."),
+        ("Bring ID and proof of address.", "Please bring ID and proof of address."),
+        ("The tap is still dripping after the repair.", "The tap still drips after the repair."),
     ],
 )
 def test_a_sound_candidate_passes(rejection, source, candidate):

@@ -4,19 +4,23 @@ from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from tactful.checks.source import Source
+from tactful.core.generation import Embedding
 from tactful.core.rewrites import Reason
 from tactful.scoring.meaning import MeaningModel
 from tactful.scoring.scorer import Scorer
 
 
 class Models(Protocol):
-    """The models that checks may ask. Both remember their answers, so asking again is free."""
+    """The models that checks may ask. They remember their answers, so asking again is free."""
 
     @property
     def scorer(self) -> Scorer: ...
 
     @property
     def meaning(self) -> MeaningModel: ...
+
+    @property
+    def embedder(self) -> Embedding: ...
 
 
 CandidateCheck = Callable[[Source, str, Models], Reason | None]

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol, TypeVar
 
 from tactful.checks.reason import Models
-from tactful.core.generation import Candidate, Embedding, Generator, Request
+from tactful.core.generation import Candidate, Generator, Request
 from tactful.core.progress import Report
 from tactful.examples.retriever import Retriever
 
@@ -14,9 +14,6 @@ Survivor = TypeVar("Survivor")
 
 class Toolkit(Models, Protocol):
     """The parts of the engine that rewriting and replying use."""
-
-    @property
-    def embedder(self) -> Embedding: ...
 
     def retriever(self, embedder: str = ...) -> Retriever: ...
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tactful.checks import commentary, facts, grammar, length, locked_words, marked_words, meaning, tone
+from tactful.checks import commentary, face_value, facts, grammar, length, locked_words, marked_words, meaning, tone
 from tactful.checks.reason import first_reason
 from tactful.checks.source import Source
 from tactful.core.checks import Span
@@ -31,6 +31,7 @@ CHECKS = (
     grammar.grammar,
     tone.tone,
     meaning.meaning,
+    face_value.face_value,
 )
 _SPARE_CANDIDATES = 4
 # Of an alternative's confidence. Below the first it is withheld. Below the second, or if the high sensitivity flags it,
