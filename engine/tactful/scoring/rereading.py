@@ -13,7 +13,7 @@ from tactful.english.words import words
 from tactful.runtimes.onnx import Array
 
 # A margin is how many logits the scorer is above a head's normal threshold. Between these, it is in doubt.
-_RUDE_DOUBT, _LONG_TEXT_RUDE_DOUBT, _HARM_DOUBT = (-3.3, 3.0), (-1.5, 2.0), (-3.0, 3.0)
+_RUDE_DOUBT, _LONG_TEXT_RUDE_DOUBT, _HARM_DOUBT = (-3.3, 3.0), (-1.5, 2.0), (-2.5, 3.0)
 # Narrow, since the large model reads disguised and misspelt insults worse than the scorer does.
 _HOSTILITY_DOUBT = (-1.0, 1.2)
 # The large model takes some plain rudeness for these, which would cost a writer their rewrite.

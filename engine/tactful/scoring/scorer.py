@@ -25,7 +25,7 @@ from tactful.text.contacts import contact_spans
 
 SHIPPED = tactful_models.FOLDER / "scorer"
 # Raise this when a change to the code alters assessments or findings, so that stored ones are made again.
-REVISION = 4
+REVISION = 5
 
 _READ_AT_ONCE = 64
 _PERSONAL_DATA = HARM_HEADS["personal_data"]
