@@ -16,7 +16,7 @@ from tactful.core.progress import Progress, Report, quiet
 
 Vectors = NDArray[np.float32]
 
-SEARCH_BREADTH = 96
+SEARCH_BREADTH = 144
 
 
 class Index:
