@@ -9,7 +9,7 @@ from tactful.core.checks import Finding
 from tactful.english.expletives import without_expletives
 from tactful.english.typography import in_typography_of, with_right_articles
 from tactful.examples.library import MARKED
-from tactful.models.catalogue import MEANING
+from tactful.models.catalogue import EMBEDDER, MEANING
 from tactful.rewriting.passage_rewriter import CHECKS
 from tactful.rewriting.stand_ins import StandIns
 from tactful.runtimes.onnx import Embedder
@@ -29,7 +29,7 @@ def source_of(marked):
 def rejection(scorer, prepared_home):
     """The name of the first check that a candidate fails, after set-up."""
     folder = prepared_home / "models"
-    embedder = Embedder(next(folder.glob("minilm-*")))
+    embedder = Embedder(folder / EMBEDDER)
     models = SimpleNamespace(scorer=scorer, meaning=MeaningModel(folder / MEANING), embedder=embedder)
 
     def rejection(marked, candidate, **fields):

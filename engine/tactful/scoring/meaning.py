@@ -33,8 +33,7 @@ class MeaningModel:
     def __init__(self, prepared: Path | None = None) -> None:
         """`prepared` is the large network's folder."""
         graph = SHIPPED / ("large" if prepared else "small") / "graph.onnx"
-        self._network = Entailment(graph, prepared or graph.parent)
-        self._both_ways = functools.lru_cache(maxsize=4000)(self._ask_both_ways)
+        self._logit = functools.lru_cache(maxsize=20_000)(Entailment(graph, prepared or graph.parent).logit)
 
     def score(self, text: str, rewrite: str, context: str = "") -> float:
         """From 0 to 1. In a long text, it is the least among the places that changed."""
@@ -51,9 +50,9 @@ class MeaningModel:
 
     def follows(self, premise: str, hypothesis: str) -> float:
         """The logit that the second text follows from the first."""
-        return self._network.logit(premise, hypothesis)
+        return self._logit(premise, hypothesis)
 
-    def _ask_both_ways(self, text: str, rewrite: str) -> float:
+    def _both_ways(self, text: str, rewrite: str) -> float:
         """The chance that the rewrite adds nothing, times the chance that it loses nothing."""
         logits = self.follows(text, rewrite), self.follows(rewrite, text)
         return math.prod(1 / (1 + math.exp(-logit)) for logit in logits)

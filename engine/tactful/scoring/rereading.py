@@ -1,6 +1,5 @@
 """Has the large model reread the sentences that the scorer is in doubt about, and blends the two opinions."""
 
-import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
 
@@ -41,7 +40,7 @@ class Rereader:
     def __init__(self, follows: Callable[[str, str], float], version: str) -> None:
         """`follows` gives the logit that a statement follows from a text. `version` changes when its answers do."""
         self.version = version
-        self._follows = functools.lru_cache(maxsize=20_000)(follows)
+        self._follows = follows
 
     def reread(self, texts: Sequence[str], logits: Array, thresholds: Mapping[str, float], is_draft: bool) -> Array:
         """Comments come by the thousand, so only their harms are reread."""
